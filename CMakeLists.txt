@@ -4,6 +4,8 @@ project(gfxcheck VERSION 0.1.0 LANGUAGES C CXX
 
 option(GFXCHECK_TESTS "Build the tests" OFF)
 option(GFXCHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(GFXCHECK_STATIC "Link every library statically, as a release does" OFF)
+option(GFXCHECK_UNITY "Compile each folder as one unit: quicker from nothing, slower after a small change" ON)
 option(GFXCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GFXCHECK_FUZZ "Build the fuzzer too (Clang, with the tests and the sanitizers)" OFF)
 
@@ -33,10 +35,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
-include(scripts/cmake/dependencies.cmake)
-include(scripts/cmake/by_folder.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/by_folder.cmake)
 add_subdirectory(src)
-add_subdirectory(scripts/packaging)
+add_subdirectory(packaging)
 if(GFXCHECK_TESTS)
   enable_testing()
   add_subdirectory(tests)

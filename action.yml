@@ -32,7 +32,7 @@ runs:
       env:
         INPUT_PACKAGE: ${{ inputs.package }}
       run: |
-        "$GITHUB_ACTION_PATH/scripts/packaging/action-install"
+        "$GITHUB_ACTION_PATH/packaging/action-install"
     - id: check
       shell: bash
       env:
@@ -43,4 +43,4 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_FAIL_ON_WARNINGS: ${{ inputs.fail-on-warnings }}
       run: |
-        "$GITHUB_ACTION_PATH/scripts/packaging/action-check"
+        "$GITHUB_ACTION_PATH/packaging/action-check"

@@ -9,7 +9,7 @@ target_compile_definitions(gfxcheck_tests PRIVATE GFXCHECK_SOURCE_DIR="${PROJECT
                                                   GFXCHECK_PROGRAM="$<TARGET_FILE:gfxcheck>")
 # Tests compile three times as fast without optimisation, and spend their time in the library anyway.
 target_compile_options(gfxcheck_tests PRIVATE -O0)
-gfxcheck_compile_by_folder(gfxcheck_tests)
+gfxcheck_compile_by_folder(gfxcheck_tests <gmock/gmock.h> <nlohmann/json.hpp>)
 add_dependencies(gfxcheck_tests gfxcheck)
 gtest_discover_tests(gfxcheck_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS unit)
 

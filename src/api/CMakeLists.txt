@@ -1,5 +1,5 @@
-# libgfxcheck holds all that it needs and exports one function, so that its LLVM, zstd, zlib and C++ runtime never meet
-# those that HIP or the application loads.
+# libgfxcheck exports one function. In a release it also holds all that it needs, so that its LLVM, zstd, zlib and C++
+# runtime never meet those that HIP or the application loads.
 add_library(gfxcheck_library SHARED api.cpp standard_streams.c)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(gfxcheck_library PROPERTIES OUTPUT_NAME gfxcheck EXPORT_NAME gfxcheck SOVERSION 1
@@ -9,7 +9,6 @@ target_compile_features(gfxcheck_library INTERFACE cxx_std_17)
 target_link_libraries(gfxcheck_library PRIVATE gfxcheck_core)
 target_link_options(gfxcheck_library PRIVATE LINKER:--version-script=${exports}
                     LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr)
-# A sanitizer must see the C++ runtime's calls, and leaves its own symbols for the program to define.
-if(NOT GFXCHECK_SANITIZE)
+if(GFXCHECK_STATIC)
   target_link_options(gfxcheck_library PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
 endif()

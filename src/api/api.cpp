@@ -2,15 +2,13 @@
 #include <gfxcheck/abi.h>
 
 #include <functional>
-#include <new>
 #include <string>
 #include <string_view>
 
-#include "app/check.h"
-#include "check/catalogue.h"
-#include "io/input_error.h"
-#include "report/check_report.h"
-#include "report/refusal.h"
+#include "commands/check/check.h"
+#include "commands/check/check_report.h"
+#include "findings/catalogue.h"
+#include "output/refusal.h"
 #include "support/printable.h"
 #include "support/usage_error.h"
 
@@ -34,7 +32,7 @@ CheckRequest request_from(std::span<const gfxcheck_field> query) {
   }
   request.environment = process_environment();
   // A program acts on the verdict as a CI job does: with no GPU found and none named, it must not get a pass.
-  request.environment.insert_or_assign("CI", std::string("1"));
+  request.gpu_required = true;
   return request;
 }
 
@@ -59,25 +57,14 @@ Verdict send_report(const CheckReport& report, const Send& send) {
   return report.verdict;
 }
 
-Verdict send_refusal(Code code, std::string message, const Send& send) {
-  const Finding reason{.code = code, .message = std::move(message)};
-  send(GFXCHECK_TEXT, fmt::format("gfxcheck: {}\n", printable(reason.message)));
+Verdict answer(std::span<const gfxcheck_field> query, const Send& send) try {
+  return send_report(run_check(request_from(query)), send);
+} catch (const std::exception&) {
+  const Finding reason = refusal_reason();
+  send(GFXCHECK_TEXT, refusal_text(reason));
   send(GFXCHECK_JSON, refusal_json("check", reason));
   send_finding(reason, nullptr, send);
   return Verdict::Unknown;
-}
-
-Verdict answer(std::span<const gfxcheck_field> query, const Send& send) try {
-  return send_report(run_check(request_from(query)), send);
-} catch (const UsageError& error) {
-  return send_refusal(Code::BadUsage, error.what(), send);
-} catch (const InputError& error) {
-  const bool is_limit = error.kind() == Problem::Kind::Limit;
-  return send_refusal(is_limit ? Code::LimitExceeded : Code::UnreadableInput, error.what(), send);
-} catch (const std::bad_alloc&) {
-  return send_refusal(Code::LimitExceeded, "out of memory", send);
-} catch (const std::exception& error) {
-  return send_refusal(Code::NotChecked, fmt::format("internal error: {}", error.what()), send);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -7,19 +8,31 @@
 
 #include "cli/program.h"
 #include "io/file.h"
-#include "report/progress_line.h"
+#include "io/input_error.h"
+#include "output/progress_line.h"
 
 namespace gfxcheck {
 namespace {
 
-ProgramResult run_with_progress(std::vector<std::string> words) {
-  const Environment environment = process_environment();
-  ProgressLine line(STDERR_FILENO);
-  Progress progress;
-  if (isatty(STDERR_FILENO) == 1 && variable(environment, "TERM") != "dumb" && !environment.contains("CI")) {
-    progress = [&](std::string_view activity) { line.update(activity); };
-  }
-  return run_program(std::move(words), environment, isatty(STDOUT_FILENO) == 1, progress);
+/// Makes the signal's cause a failed write, which is reported. It is caught rather than ignored, since a program that
+/// `run` starts would inherit the ignoring.
+void survive(int signal) {
+  if (std::signal(signal, [](int) {}) == SIG_IGN) std::signal(signal, SIG_IGN);
+}
+
+Channel channel_for(int descriptor, ProgressLine& progress) {
+  const auto write = [descriptor, &progress](std::string_view text) {
+    progress.finish();
+    try {
+      write_all(descriptor, text, "the output");
+    } catch (const InputError&) {
+      // A reader that has seen enough, such as head, changes nothing about the verdict.
+      if (errno != EPIPE) throw;
+    }
+  };
+  winsize size{};
+  const bool is_terminal = ioctl(descriptor, TIOCGWINSZ, &size) == 0;
+  return {write, is_terminal, size.ws_col};
 }
 
 }  // namespace
@@ -30,19 +43,16 @@ int main(int argc, char** argv) try {
   // Tables of a few megabytes come and go all the time; mapping each afresh would cost more than reading it.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  // A limit on file size is then a failed write, which is reported.
-  std::signal(SIGXFSZ, SIG_IGN);
-  const ProgramResult result = run_with_progress({argv + 1, argv + argc});
+  survive(SIGXFSZ);
+  survive(SIGPIPE);
 
-  std::signal(SIGPIPE, SIG_IGN);
-  try {
-    write_all(STDOUT_FILENO, result.out, "the output");
-  } catch (const InputError&) {
-    // A reader that has seen enough, such as head, changes nothing about the verdict.
-    if (errno != EPIPE) throw;
+  const Environment environment = process_environment();
+  ProgressLine line(STDERR_FILENO);
+  Console console{channel_for(STDOUT_FILENO, line), channel_for(STDERR_FILENO, line)};
+  if (console.err.is_terminal && variable(environment, "TERM") != "dumb" && !environment.contains("CI")) {
+    console.progress = [&](std::string_view activity) { line.update(activity); };
   }
-  std::fputs(result.err.c_str(), stderr);
-  return result.exit_code;
+  return run_program({argv + 1, argv + argc}, environment, console);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "gfxcheck: %s\n", error.what());
   return 2;

@@ -2,20 +2,23 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "cli/command.h"
+#include "cli/commands.h"
 
 namespace gfxcheck {
 
-/// The options that every command has.
-struct CommonOptions {
+/// What a command line says beside the command's own options.
+struct Parsed {
   std::string format = "text";
   std::string colour = "auto";
+  bool verbose = false;
+  /// The help or the version, if that is all that was asked for.
+  std::optional<std::string> reply;
+  /// The first value that can't be used. The other options were still read, so the command can tell its reports.
+  std::optional<std::string> wrong_value;
 };
 
-/// Fills in the command's variables. Returns the help text instead if that was asked for. Throws UsageError.
-std::optional<std::string> parse_options(Command& command, const std::vector<std::string>& words,
-                                         CommonOptions& common);
+/// Fills in the command's variables. Throws UsageError if the words can't be told apart.
+Parsed parse_call(const Commands& commands, const Call& call);
 
 }  // namespace gfxcheck

@@ -1,80 +1,20 @@
 #include "cli/program.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <new>
-
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "cli/parser.h"
-#include "io/input_error.h"
-#include "report/log_commands.h"
-#include "report/refusal.h"
-#include "support/printable.h"
+#include "output/refusal.h"
 #include "support/text.h"
 #include "support/usage_error.h"
-#include "support/version.h"
 
 namespace gfxcheck {
 namespace {
 
-using Commands = std::vector<std::unique_ptr<Command>>;
-
-Commands all_commands() {
-  Commands commands;
-  for (const auto make : {make_check_command, make_list_command, make_extract_command, make_doctor_command,
-                          make_triage_command, make_diff_command, make_explain_command}) {
-    commands.push_back(make());
-  }
-  return commands;
-}
-
-std::string overview(const Commands& commands) {
-  std::string text =
-      R"(Tells whether the AMD GPU code in a file will load on a GPU under a ROCm release; if not, why and what to do.
-
-Usage: gfxcheck [COMMAND] [OPTIONS] PATH...
-
-  gfxcheck model.so                                    on this machine
-  gfxcheck dist/*.whl --gpu gfx90a,gfx1100 --rocm 6.4  on others; needs no GPU and no ROCm
-
-Commands (check is implied):
-)";
-  for (const auto& command : commands) text += fmt::format("  {:9}{}\n", command->name(), command->summary());
-  return text + R"(
-Exit codes: 0 pass, 1 fail, 2 unknown (the check is incomplete).
-gfxcheck COMMAND --help lists a command's options, such as --gpu, --rocm and --format. --version prints the version.
-)";
-}
-
-// The command may follow the options that all commands have: `gfxcheck --format json list a.so`.
-Command& take_command(const Commands& commands, std::vector<std::string>& words) {
-  size_t at = 0;
-  while (at < words.size() && (words[at].starts_with("--format") || words[at].starts_with("--color"))) {
-    at += contains(words[at], "=") ? 1 : 2;
-  }
-  for (const auto& command : commands) {
-    if (at >= words.size() || words[at] != command->name()) continue;
-    words.erase(words.begin() + static_cast<std::ptrdiff_t>(at));
-    return *command;
-  }
-  return *commands.front();
-}
-
-void reject_mistyped_command(const Commands& commands, const std::string& word) {
-  if (word.find_first_of("./-") != std::string::npos || access(word.c_str(), F_OK) == 0) return;
-  std::vector<std::string> names;
-  for (const auto& command : commands) names.push_back(command->name());
-  const auto guess = closest_match(word, names);
-  if (guess && *guess != word) {
-    throw UsageError(fmt::format("\"{}\" is neither a file nor a command; did you mean {}?", word, *guess));
-  }
-}
-
 // Looked for by hand, since JSON must come out even when the options can't be parsed.
 bool asks_for_json(const std::vector<std::string>& words) {
   bool json = false;
-  for (size_t at = 0; at < words.size(); ++at) {
+  for (size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
     if (words[at] == "--format" && at + 1 < words.size()) json = lowercase(words[at + 1]) == "json";
     if (words[at].starts_with("--format=")) json = lowercase(words[at]) == "--format=json";
   }
@@ -88,42 +28,59 @@ bool use_colour(const std::string& when, const Environment& environment, bool on
          variable(environment, "TERM") != "dumb";
 }
 
+Style style_for(const Channel& channel, const Parsed& parsed, const Environment& environment) {
+  return {.colour = use_colour(parsed.colour, environment, channel.is_terminal),
+          .width = parse_unsigned(variable(environment, "COLUMNS").value_or("")).value_or(channel.columns),
+          .verbose = parsed.verbose};
+}
+
+Outcome run_command(Command& command, const Parsed& parsed, const Environment& environment, const Console& console) {
+  Invocation invocation{
+      .environment = environment, .progress = console.progress, .out = console.out.write, .err = console.err.write};
+  try {
+    invocation.format = parse_format(parsed.format, command.formats());
+    invocation.style = style_for(console.out, parsed, environment);
+    invocation.error_style = style_for(console.err, parsed, environment);
+    if (parsed.wrong_value) throw UsageError(*parsed.wrong_value);
+    return command.run(invocation);
+  } catch (const std::exception&) {
+    command.refuse(refusal_reason(), invocation);
+    throw;
+  }
+}
+
 }  // namespace
 
-ProgramResult run_program(std::vector<std::string> words, const Environment& environment, bool on_terminal,
-                          const Progress& progress) {
+int run_program(const std::vector<std::string>& words, const Environment& environment, const Console& console) {
+  const int unknown = exit_code(Verdict::Unknown);
   const Commands commands = all_commands();
-  if (words.empty()) return {2, "", overview(commands)};
-  const std::string first = words.front();
-  if (first == "--version") return {0, fmt::format("gfxcheck {}\n", program_version()), ""};
-  if (first == "--help" || first == "-h" || (first == "help" && words.size() == 1)) return {0, overview(commands), ""};
-
-  Command& command = take_command(commands, words);
-  Finding reason{.code = Code::BadUsage};
+  Call call;
+  Outcome outcome;
   try {
-    reject_mistyped_command(commands, first);
-    CommonOptions common;
-    if (const auto help = parse_options(command, words, common)) return {0, *help, ""};
-    const Format format = parse_format(common.format, command.formats());
-    Outcome outcome =
-        command.run({format, Style{use_colour(common.colour, environment, on_terminal)}, environment, progress});
-    const bool speaks_to_the_runner = format == Format::Github;
-    return {outcome.exit_code,
-            speaks_to_the_runner ? std::move(outcome.text) : without_log_commands(std::move(outcome.text), format), ""};
-  } catch (const UsageError& error) {
-    reason.message = error.what();
-  } catch (const InputError& error) {
-    reason.code = error.kind() == Problem::Kind::Limit ? Code::LimitExceeded : Code::UnreadableInput;
-    reason.message = error.what();
-  } catch (const std::bad_alloc&) {
-    reason.code = Code::LimitExceeded;
-    reason.message = "out of memory";
-  } catch (const std::exception& error) {
-    reason.code = Code::NotChecked;
-    reason.message = fmt::format("internal error: {}", error.what());
+    call = find_call(commands, words.empty() ? std::vector<std::string>{"--help"} : words);
+    reject_misplaced_word(commands, call, environment);
+    const Parsed parsed = parse_call(commands, call);
+    if (!parsed.reply) {
+      outcome = run_command(*call.command, parsed, environment, console);
+    } else {
+      outcome = words.empty() ? Outcome{unknown, "", *parsed.reply} : Outcome{0, *parsed.reply};
+    }
+  } catch (const std::exception&) {
+    const Finding reason = refusal_reason();
+    const std::string name = call.command != nullptr ? call.command->name() : "";
+    outcome = {unknown, asks_for_json(words) ? refusal_json(name, reason) : "", refusal_text(reason)};
   }
-  return {2, asks_for_json(words) ? without_log_commands(refusal_json(command.name(), reason), Format::Json) : "",
-          without_log_commands(fmt::format("gfxcheck: {}\n", printable(reason.message)))};
+  console.out.write(outcome.text);
+  console.err.write(outcome.error_text);
+  return outcome.exit_code;
+}
+
+ProgramResult run_program(const std::vector<std::string>& words, const Environment& environment, bool on_terminal) {
+  ProgramResult result;
+  const Console console{.out = {[&](std::string_view text) { result.out += text; }, on_terminal},
+                        .err = {[&](std::string_view text) { result.err += text; }}};
+  result.exit_code = run_program(words, environment, console);
+  return result;
 }
 
 }  // namespace gfxcheck

@@ -9,12 +9,15 @@
 
 #include "io/bytes.h"
 #include "io/limits.h"
-#include "target/rocm_version.h"
-#include "target/target_id.h"
+#include "rocm/rocm_version.h"
+#include "rocm/target_id.h"
 
 namespace gfxcheck {
 
 inline constexpr size_t kElfHeaderSize = 64;
+
+/// The processor of an object that was compiled without naming one.
+inline constexpr const char* kNoProcessor = "no-mcpu";
 
 /// What the first 64 bytes tell (and a note, for version 2).
 struct ObjectHeader {
@@ -45,6 +48,25 @@ struct Kernel {
   bool hostcall = false;
 };
 
+/// Tells whether a name is among many. It keeps only 64-bit hashes, since one library's names run to megabytes.
+class NameSet {
+ public:
+  /// With room for `most` names.
+  explicit NameSet(size_t most = 0);
+
+  /// False if it was there already.
+  bool insert(std::string_view name);
+  bool contains(std::string_view name) const;
+
+ private:
+  size_t slot_for(uint64_t hash) const;
+
+  std::vector<uint64_t> slots_;
+};
+
+/// Why the runtime would reject an object's metadata.
+enum class MetadataFault { None, NoNote, NoVersion, KernelWithoutName, KernelWithoutWorkgroupSize };
+
 /// What the metadata, symbols and relocations tell. Lists of names hold the first few only.
 struct ObjectContents {
   size_t kernel_count = 0;
@@ -53,10 +75,15 @@ struct ObjectContents {
   /// The outermost C++ namespaces of all kernels; "" stands for none.
   std::vector<std::string> namespaces;
   std::vector<std::string> hostcall_kernels;
+  /// The few that need the most LDS, the largest first.
+  std::vector<Kernel> most_lds_kernels;
+  NameSet kernel_names{0};
+  NameSet variable_names{0};
 
-  /// Why the runtime would reject the metadata: "has no metadata note". Empty if it wouldn't.
-  std::string metadata_fault;
+  MetadataFault metadata_fault = MetadataFault::None;
   bool has_symbol_table = false;
+  /// A section called .strtab, without which HIP can't open the file.
+  bool has_string_table = false;
   bool has_load_segment = false;
   bool has_note_section = false;
   std::vector<std::string> kernels_without_descriptor;
@@ -64,6 +91,8 @@ struct ObjectContents {
   std::vector<std::string> unmerged_kernels;
   /// HIP knows kernels by the names of their functions, and these have none of their name.
   std::vector<std::string> kernels_without_function;
+  /// It has kernels, and exports no function at all: it was not linked as a shared object.
+  bool exports_nothing = false;
   std::vector<std::string> common_symbols;
   /// Variables and version 2 kernels that lie in no section: undefined, absolute or common.
   std::vector<std::string> sectionless_variables;
@@ -72,6 +101,9 @@ struct ObjectContents {
   /// Undefined symbols that a relocation needs: those that stop the load, and those that load as a wrong address.
   std::vector<std::string> undefined_symbols;
   std::vector<std::string> dangling_symbols;
+  /// The kernels whose own instructions take the address of one of those.
+  std::vector<std::string> kernels_using_undefined;
+  std::vector<std::string> kernels_using_dangling;
   /// Defined, but as neither object nor function, so that a relocation can't find them.
   std::vector<std::string> untyped_symbols;
   /// The types of its dynamic relocations, each once.
@@ -94,6 +126,8 @@ bool is_plausible_code_object(std::string_view head);
 ObjectHeader read_object_header(std::string_view head, const Bytes& bytes, const Limits& limits);
 ObjectContents read_object_contents(const Bytes& bytes, const ObjectHeader& header, bool all_kernels,
                                     const Limits& limits);
+/// Only the names, which is several times quicker.
+std::vector<std::string> read_kernel_names(const Bytes& bytes, const Limits& limits);
 /// The size of the object at the start of `bytes`, all of which must be there.
 uint64_t object_extent(const Bytes& bytes, const Limits& limits);
 

@@ -1,5 +1,6 @@
 #include "codeobject/code_object.h"
 #include "codeobject/metadata.h"
+#include "codeobject/structure.h"
 #include "codeobject/symbols.h"
 #include "support/ranges.h"
 #include "support/text.h"
@@ -18,9 +19,25 @@ std::string_view outer_namespace(std::string_view name) {
   return name.substr(digits, parse_unsigned(name.substr(0, digits)).value_or(0));
 }
 
+void note_most_lds(const Metadata& metadata, ObjectContents& contents) {
+  // Every GPU has this much.
+  constexpr uint32_t kLeastLds = 32 * 1024;
+  std::vector<const KernelRecord*> large;
+  for (const KernelRecord& kernel : metadata.kernels) {
+    if (kernel.resources.lds_bytes > kLeastLds) large.push_back(&kernel);
+  }
+  std::ranges::stable_sort(large, std::greater(),
+                           [](const KernelRecord* kernel) { return kernel->resources.lds_bytes; });
+  large.resize(std::min(large.size(), kFewKernels));
+  for (const KernelRecord* kernel : large)
+    contents.most_lds_kernels.emplace_back(kernel->resources).name = kernel->name;
+}
+
 void summarise_kernels(const Metadata& metadata, bool all_kernels, ObjectContents& contents) {
   contents.kernel_count = metadata.kernels.size();
+  contents.kernel_names = NameSet(metadata.kernels.size());
   for (const KernelRecord& kernel : metadata.kernels) {
+    contents.kernel_names.insert(kernel.name);
     if (all_kernels || contents.kernels.size() < kFewKernels) {
       contents.kernels.emplace_back(kernel.resources).name = kernel.name;
     }
@@ -51,14 +68,14 @@ ObjectContents read_object_contents(const Bytes& bytes, const ObjectHeader& head
   ObjectContents contents;
   if (header.abi != ObjectHeader::Abi::Hsa) return contents;
 
-  const Notes notes = read_notes(file);
-  const Metadata metadata = read_metadata(notes, limits);
+  if (header.type == ObjectHeader::Type::Linked) require_sound_headers(file);
+  const Metadata metadata = read_metadata(file.notes(), limits);
   contents.metadata_fault = metadata.fault;
   summarise_kernels(metadata, all_kernels, contents);
-  contents.has_load_segment =
-      std::ranges::any_of(file.segments(), [](const auto& s) { return s.p_type == elf::PT_LOAD; });
+  note_most_lds(metadata, contents);
+  contents.has_load_segment = file.segment_of_type(elf::PT_LOAD) != nullptr;
   contents.has_note_section = file.section_of_type(elf::SHT_NOTE) != nullptr;
-  read_relocations(file, contents);
+  read_relocations(file, metadata, contents);
   read_signatures(file, contents);
   read_symbols(file, metadata, contents);
   return contents;

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "codeobject/code_object.h"
-#include "codeobject/notes.h"
+#include "io/elf_file.h"
 #include "support/ranges.h"
 
 namespace gfxcheck {
@@ -24,6 +24,7 @@ TargetId target_from_flags(uint32_t flags, bool can_say_any) {
   const unsigned machine = flags & elf::EF_AMDGPU_MACH;
   const Processor* processor = processor_for_elf_machine(machine);
   TargetId target{processor != nullptr ? std::string(processor->name) : fmt::format("unknown-0x{:02x}", machine)};
+  if (machine == elf::EF_AMDGPU_MACH_NONE) target.processor = kNoProcessor;
   if (can_say_any) {
     target.xnack = two_bit_feature(flags >> 8U & 3U);
     target.sramecc = two_bit_feature(flags >> 10U & 3U);
@@ -40,8 +41,9 @@ TargetId target_from_flags(uint32_t flags, bool can_say_any) {
 
 // Version 2 names the processor in a note, where an odd gfx9 stepping up to 7 means xnack on.
 std::optional<TargetId> target_from_note(const Bytes& bytes, const Limits& limits) {
-  const Notes notes = read_notes(ElfFile(bytes, limits));
-  const Note* isa = find_where(notes.all, [](const Note& note) {
+  const ElfFile file(bytes, limits);
+  const std::vector<ElfNote> notes = file.notes();
+  const ElfNote* isa = find_where(notes, [](const ElfNote& note) {
     return note.owner == "AMD" && note.type == elf::NT_AMD_HSA_ISA_VERSION && note.data.size() >= 16;
   });
   if (isa == nullptr) return std::nullopt;
@@ -74,12 +76,7 @@ bool is_code_object(std::string_view head) {
          number_at<uint16_t>(head, kMachineOffset) == elf::EM_AMDGPU;
 }
 
-bool is_plausible_code_object(std::string_view head) {
-  if (!is_code_object(head) || head.size() < kElfHeaderSize) return false;
-  const auto header = number_at<elf::Elf64_Ehdr>(head, 0);
-  return header.e_version == elf::EV_CURRENT && header.e_ehsize == kElfHeaderSize && header.e_shoff >= kElfHeaderSize &&
-         header.e_shentsize == sizeof(elf::Elf64_Shdr);
-}
+bool is_plausible_code_object(std::string_view head) { return is_code_object(head) && is_plausible_elf64(head); }
 
 ObjectHeader read_object_header(std::string_view head, const Bytes& bytes, const Limits& limits) {
   bytes.slice(0, kElfHeaderSize, "the ELF header");

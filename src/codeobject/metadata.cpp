@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/msgpack.h"
+#include "io/yaml.h"
 #include "support/text.h"
 
 namespace gfxcheck {
@@ -30,8 +31,8 @@ bool skip_arguments_noting_hostcall(MsgPack& reader) {
   bool hostcall = false;
   for (uint64_t left = 1; left > 0; --left) {
     const MsgPack::Token token = reader.token();
-    left += MsgPack::children(token);
-    hostcall = hostcall || (token.Kind == MsgPack::Type::String && token.Raw == "hidden_hostcall_buffer");
+    left += token.children();
+    hostcall = hostcall || token.text == "hidden_hostcall_buffer";
   }
   return hostcall;
 }
@@ -70,12 +71,12 @@ struct NoteSummary {
 
 std::vector<uint64_t> read_version(MsgPack& reader) {
   const MsgPack::Token list = reader.token();
-  if (list.Kind != MsgPack::Type::Array || list.Length < 2) {
-    reader.skip(MsgPack::children(list));
+  if (list.type != MsgPack::Type::Array || list.number < 2) {
+    reader.skip(list.children());
     return {};
   }
   std::vector<uint64_t> version{reader.number(), reader.number()};
-  reader.skip(list.Length - 2);
+  reader.skip(list.number - 2);
   return version;
 }
 
@@ -85,7 +86,7 @@ bool merge(NoteSummary& first, const NoteSummary& later) {
   return first.version == later.version && first.has_kernels && later.has_kernels;
 }
 
-NoteSummary read_msgpack_note(const Note& note, Metadata& metadata, const Limits& limits) {
+NoteSummary read_msgpack_note(const ElfNote& note, Metadata& metadata, const Limits& limits) {
   NoteSummary summary;
   MsgPack reader(note.data, "the metadata note", note.file_offset);
   reader.map([&](std::string_view key) {
@@ -104,35 +105,32 @@ NoteSummary read_msgpack_note(const Note& note, Metadata& metadata, const Limits
   return summary;
 }
 
-// Only LLVM ever wrote this YAML, with one key to a line, and a kernel's own keys four columns in.
-void read_yaml_note(const Note& note, Metadata& metadata, const Limits& limits) {
-  for (std::string_view rest = note.data; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    const size_t indent = line.find_first_not_of(" -");
-    const size_t colon = line.find(':');
-    if (colon == std::string_view::npos) continue;
-    const std::string_view key = line.substr(indent, colon - indent);
-    std::string_view value = trim(line.substr(colon + 1));
-    if (value.size() >= 2 && (value[0] == '\'' || value[0] == '"')) value = value.substr(1, value.size() - 2);
-
-    if (key == "Name" && indent <= 4) metadata.kernels.push_back({value, value});
-    enforce(limits, &Limits::report, metadata.kernels.size(), "the number of kernels");
-    if (metadata.kernels.empty()) continue;
+void read_yaml_note(const ElfNote& note, Metadata& metadata, const Limits& limits) {
+  // Each kernel opens with its name. An argument's name lies one key deeper.
+  const auto visit = [&](std::span<const std::string> keys, std::string_view value) {
+    if (keys.empty() || keys.front() != "Kernels") return;
+    if (keys.size() == 2 && keys.back() == "Name") {
+      const std::string& name = metadata.yaml_names.emplace_back(value);
+      metadata.kernels.push_back({name, name});
+      enforce(limits, &Limits::report, metadata.kernels.size(), "the number of kernels");
+    }
+    if (metadata.kernels.empty()) return;
     Kernel& kernel = metadata.kernels.back().resources;
     kernel.hostcall = kernel.hostcall || value == "HiddenHostcallBuffer";
     for (const NumberField& field : kNumberFields) {
-      if (key == field.yaml_key) kernel.*field.member = static_cast<uint32_t>(parse_unsigned(value).value_or(0));
+      if (keys.back() != field.yaml_key) continue;
+      kernel.*field.member = static_cast<uint32_t>(parse_unsigned(value).value_or(0));
     }
-  }
+  };
+  walk_yaml(note.data.substr(0, note.data.find('\0')), "the metadata note", note.file_offset, limits, visit);
 }
 
 }  // namespace
 
-Metadata read_metadata(const Notes& notes, const Limits& limits) {
+Metadata read_metadata(const std::vector<ElfNote>& notes, const Limits& limits) {
   Metadata metadata;
   std::optional<NoteSummary> merged;
-  for (const Note& note : notes.all) {
+  for (const ElfNote& note : notes) {
     if (note.owner == "AMD" && note.type == elf::NT_AMD_HSA_METADATA) {
       read_yaml_note(note, metadata, limits);
       return metadata;
@@ -148,13 +146,13 @@ Metadata read_metadata(const Notes& notes, const Limits& limits) {
   }
   for (const KernelRecord& kernel : metadata.kernels) {
     if (!kernel.merged) continue;
-    if (!kernel.has_workgroup_size) metadata.fault = "has a kernel without .max_flat_workgroup_size in its metadata";
-    if (kernel.name.empty()) metadata.fault = "has a kernel without a name in its metadata";
+    if (!kernel.has_workgroup_size) metadata.fault = MetadataFault::KernelWithoutWorkgroupSize;
+    if (kernel.name.empty()) metadata.fault = MetadataFault::KernelWithoutName;
   }
   if (!merged) {
-    metadata.fault = "has no metadata note";
+    metadata.fault = MetadataFault::NoNote;
   } else if (merged->version.empty()) {
-    metadata.fault = "has metadata without a well-formed amdhsa.version";
+    metadata.fault = MetadataFault::NoVersion;
   }
   return metadata;
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "codeobject/code_object.h"
-#include "codeobject/notes.h"
+#include "io/elf_file.h"
 
 namespace gfxcheck {
 
@@ -22,11 +23,12 @@ struct KernelRecord {
 
 struct Metadata {
   std::vector<KernelRecord> kernels;
-  /// Why the runtime would reject it, or empty.
-  std::string fault;
+  /// The names of version 2, which may be quoted in the note.
+  std::list<std::string> yaml_names;
+  MetadataFault fault = MetadataFault::None;
 };
 
 /// MessagePack from version 3 on, YAML in version 2. Throws InputError if it is damaged.
-Metadata read_metadata(const Notes& notes, const Limits& limits);
+Metadata read_metadata(const std::vector<ElfNote>& notes, const Limits& limits);
 
 }  // namespace gfxcheck

@@ -34,7 +34,7 @@ void read_aks2(const Bytes& bytes, const ReadPlan& plan, FileContents& contents)
   const Bytes compressed = bytes.from(sizeof header);
   const Bytes payload = inflate_lazily(compressed, Codec::Xz, header.inflated_size, plan.limits);
 
-  LoadUnit unit{.kind = LoadUnit::Kind::Alternatives, .noun = "AOTriton pack"};
+  LoadUnit unit{.kind = LoadUnit::Kind::Alternatives, .container = Container::AotritonPack};
   Cursor directory(payload.slice(0, header.directory_size, "the AKS2 directory"));
   uint64_t total = 0;
   for (uint32_t index = 0; index < header.entry_count; ++index) {
@@ -48,9 +48,20 @@ void read_aks2(const Bytes& bytes, const ReadPlan& plan, FileContents& contents)
                             .size = entry.size,
                             .packing = Packing{Codec::Xz, compressed.start(), compressed.size(), payload.size()}});
   }
-  // Every header costs the inflating of all before it, and the first is enough to show that the pack holds code.
-  if (plan.probably_unwanted && !unit.objects.empty()) unit.objects.resize(1);
-  read_in_order(unit.objects, payload, plan);
+  // Every header costs the inflating of all before it. If the first shows that the pack is for other GPUs, as its name
+  // says, that is enough.
+  LoadUnit first{.kind = unit.kind, .container = unit.container};
+  if (plan.probably_unwanted && !unit.objects.empty()) {
+    first.objects = {unit.objects.front()};
+    read_in_order(first, payload, plan);
+  }
+  if (first.objects.empty() || plan.choose(first).front()) {
+    ReadPlan wanted = plan;
+    wanted.probably_unwanted = false;
+    read_in_order(unit, payload, wanted);
+  } else {
+    unit = std::move(first);
+  }
   if (plan.reads_contents() && payload.size() > 0) payload.peek(payload.size() - 1, 1);
   contents.producer = Producer::Triton;
   if (!unit.objects.empty()) contents.units.push_back(std::move(unit));

@@ -74,10 +74,11 @@ LocatedBundle locate_compressed(const Bytes& rest, const Limits& limits) {
   Cursor cursor(rest.first(32), kCompressedBundleMagic.size());
   const unsigned version = cursor.number<uint16_t>(kWhat);
   const unsigned method = cursor.number<uint16_t>(kWhat);
-  if (version < 1 || version > 3 || method > 1) {
-    throw rest.corrupt(
-        0, fmt::format("a compressed bundle is of a kind that gfxcheck can't read (format {}, method {})", version,
-                       method));
+  if (version == 0) throw rest.corrupt(0, "a compressed bundle's header is damaged");
+  if (version > 3 || method > 1) {
+    throw InputError(Problem::Kind::TooNew,
+                     fmt::format("a compressed bundle of format {}, method {}, is too new to read", version, method),
+                     rest.file_offset());
   }
   const auto field = [&] { return version == 3 ? cursor.number<uint64_t>(kWhat) : cursor.number<uint32_t>(kWhat); };
   const Codec codec = method == 0 ? Codec::Zlib : Codec::Zstd;
@@ -117,7 +118,7 @@ void read_compressed(LocatedBundle& bundle, const ReadPlan& plan) {
   const Bytes payload = (whole ? inflate_whole : inflate_lazily)(bundle.bytes.from(bundle.bytes.size() - packing.size),
                                                                  packing.codec, packing.inflated_size, plan.limits);
   read_entry_table(payload, bundle.unit, plan.limits);
-  read_in_order(bundle.unit.objects, payload, plan);
+  read_in_order(bundle.unit, payload, plan);
   for (CodeObject& object : bundle.unit.objects) object.packing = packing;
   const auto inspected = [](const CodeObject& object) { return object.contents != nullptr; };
   if (whole || std::ranges::any_of(bundle.unit.objects, inspected)) verify_whole(payload, bundle);
@@ -155,7 +156,7 @@ LocatedBundle locate_bundle(const Bytes& rest, const Limits& limits) {
     bundle.bytes = rest.first(read_entry_table(rest, bundle.unit, limits));
   }
   bundle.unit.kind = LoadUnit::Kind::Bundle;
-  bundle.unit.noun = "bundle";
+  bundle.unit.container = Container::Bundle;
   bundle.unit.offset = bundle.bytes.start();
   bundle.unit.size = bundle.bytes.size();
   return bundle;
@@ -168,7 +169,7 @@ LoadUnit read_bundle(LocatedBundle bundle, const ReadPlan& plan) {
     for (CodeObject& object : bundle.unit.objects) {
       identify(object, bundle.bytes.from(object.offset).first(object.size), plan.limits);
     }
-    inspect_chosen(bundle.unit.objects, bundle.bytes, plan);
+    inspect_chosen(bundle.unit, bundle.bytes, plan);
   }
   return std::move(bundle.unit);
 }

@@ -27,7 +27,7 @@ std::vector<LocatedBundle> locate_all(const Bytes& range, const Limits& limits, 
       enforce(limits, &Limits::entries, entries, "the number of code objects");
       at = skip_zeros(range, at + bundles.back().bytes.size());
     } catch (const InputError& error) {
-      if (error.kind() != Problem::Kind::Corrupt) throw;
+      if (error.kind() != Problem::Kind::Corrupt && error.kind() != Problem::Kind::TooNew) throw;
       problems.push_back(error.problem());
       at = next_bundle(range, at + 1);
     }
@@ -50,6 +50,7 @@ void read_bundle_sequence(const Bytes& range, bool registered, const ReadPlan& p
   std::vector<std::optional<Problem>> problems(bundles.size());
   plan.for_each(bundles.size(), [&](size_t index) {
     try {
+      bundles[index].unit.registered = registered;
       units[index] = read_bundle(std::move(bundles[index]), plan);
     } catch (const InputError& error) {
       problems[index] = error.problem();
@@ -60,7 +61,6 @@ void read_bundle_sequence(const Bytes& range, bool registered, const ReadPlan& p
     if (problems[index] && file.problems.size() < kMostProblems) file.problems.push_back(*problems[index]);
     // A bundle of another vendor's code is not ours, but one that a HIP program registers must have an entry.
     if (!units[index] || (units[index]->objects.empty() && !registered)) continue;
-    units[index]->registered = registered;
     file.units.push_back(std::move(*units[index]));
   }
 }

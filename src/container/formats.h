@@ -18,6 +18,9 @@ void read_windows_binary(const Bytes& bytes, const ReadPlan& plan, FileContents&
 bool is_static_archive(std::string_view head);
 void read_static_archive(const Bytes& bytes, const ReadPlan& plan, FileContents& contents);
 
+bool is_bitcode(std::string_view head);
+void read_bitcode(const Bytes& bytes, const ReadPlan& plan, FileContents& contents);
+
 bool is_iree_module(std::string_view head);
 void read_iree_module(const Bytes& bytes, const ReadPlan& plan, FileContents& contents);
 

@@ -10,8 +10,6 @@
 namespace gfxcheck {
 namespace {
 
-constexpr const char* kOrLater = " or later";
-
 std::vector<std::string> defined_versions(const ElfFile& file) {
   constexpr size_t kMostVersions = 256;
   const auto* section = file.section_of_type(elf::SHT_GNU_verdef);
@@ -125,7 +123,8 @@ void identify_runtime(const ElfFile& file, FileContents& contents) {
     copy.full_version = fmt::format("{}.{}", to_string(*copy.version), *number % 100'000);
   } else if (floor) {
     copy.version = floor;
-    copy.full_version = to_string(*floor) + kOrLater;
+    copy.full_version = to_string(*floor) + " or later";
+    copy.is_exact = false;
   }
   copy.debian = built_by_debian(file);
   contents.hip_runtime = std::move(copy);
@@ -136,10 +135,10 @@ void refine_runtime_by_name(std::string_view name, FileContents& contents) {
   if (!name.starts_with(kPrefix)) return;
   if (!contents.hip_runtime) contents.hip_runtime = RuntimeCopy{.soname = contents.host->soname};
   RuntimeCopy& copy = *contents.hip_runtime;
-  const bool exact = copy.version && !copy.full_version.ends_with(kOrLater);
   const auto named = parse_rocm_version(name.substr(kPrefix.size()));
-  if (exact || !named || named < copy.version) return;
+  if ((copy.version && copy.is_exact) || !named || named < copy.version) return;
   copy.version = named;
+  copy.is_exact = true;
   copy.full_version = split(name.substr(kPrefix.size()), "-").front();
 }
 

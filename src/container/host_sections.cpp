@@ -4,9 +4,13 @@
 
 #include "container/bundle.h"
 #include "container/embedded.h"
+#include "container/formats.h"
 #include "container/kpack.h"
 #include "container/objects.h"
 #include "container/offloading.h"
+#include "container/registrations.h"
+#include "io/search.h"
+#include "rocm/rocm_library.h"
 #include "support/ranges.h"
 
 namespace gfxcheck {
@@ -51,24 +55,36 @@ void read_kpack_parts(const std::vector<HostSection>& sections, const Limits& li
   contents.kpack_reference = std::move(kpack);
 }
 
-}  // namespace
-
-std::vector<FatbinWrapper> read_wrappers(const Bytes& section, const Limits& limits) {
-  const uint64_t count = section.size() / sizeof(FatbinWrapper);
-  enforce(limits, &Limits::entries, count, "the number of fat binaries");
-  const Buffer records = section.load();
-  std::vector<FatbinWrapper> wrappers;
-  wrappers.reserve(count);
-  for (size_t index = 0; index < count; ++index) wrappers.push_back(records.record<FatbinWrapper>(index));
-  return wrappers;
+/// DPC++ links its images into one section, each a whole bundle. Its object files name their bitcode the same way.
+bool holds_sycl_images(const HostSection& section) {
+  return section.name.starts_with(kBundleMagic) && section.name.substr(kBundleMagic.size()).starts_with("sycl-amd") &&
+         !is_bitcode(section.bytes.peek(0, 4));
 }
 
-void read_host_sections(const Bytes& file, const std::vector<HostSection>& sections, const ReadPlan& plan,
-                        FileContents& contents) {
+void read_sycl_images(const Bytes& file, const Bytes& section, const ReadPlan& plan, FileContents& contents) {
+  if (codec_of(section.peek(skip_zeros(section, 0), 8))) {
+    throw InputError(Problem::Kind::Unsupported, "its SYCL images are compressed, and gfxcheck doesn't read those",
+                     section.file_offset());
+  }
+  read_embedded(file, {section}, plan, contents, Loader::Sycl);
+}
+
+void note_mentions(const std::vector<HostSection>& sections, bool has_fat_binary, HostBinary& host) {
+  const std::vector<std::string_view> texts = texts_to_find(host.soname, has_fat_binary);
+  for (const HostSection& section : sections) {
+    if (section.name != ".rodata" && section.name != ".rdata") continue;
+    for (const std::string_view text : texts_in(section.bytes, texts)) add_unique(host.mentions, text);
+  }
+}
+
+}  // namespace
+
+void read_host_sections(const Bytes& file, const std::vector<HostSection>& sections, Loader embedded_loader,
+                        const ReadPlan& plan, FileContents& contents) {
   read_kpack_parts(sections, plan.limits, contents);
   // A HIP library's instructions are most of what would be searched, and compilers put no data among them.
   const bool skip_instructions = std::ranges::any_of(sections, is_fatbin);
-  LoadUnit relocatable{.kind = LoadUnit::Kind::Unlinked, .noun = "-fgpu-rdc object"};
+  LoadUnit relocatable{.kind = LoadUnit::Kind::Unlinked, .container = Container::RdcObject};
   std::vector<Bytes> taken;
   uint64_t total = 0;
   for (const HostSection& section : sections) {
@@ -81,13 +97,15 @@ void read_host_sections(const Bytes& file, const std::vector<HostSection>& secti
       if (!contents.kpack_reference) read_bundle_sequence(section.bytes, true, plan, contents);
     } else if (section.name.starts_with(".llvm.offloading")) {
       read_offloading(section.bytes, plan, contents);
+    } else if (holds_sycl_images(section)) {
+      read_sycl_images(file, section.bytes, plan, contents);
     } else if (section.name.starts_with(kBundleMagic)) {
       if (auto object = object_for_entry_id(std::string_view(section.name).substr(kBundleMagic.size()))) {
         identify(*object, section.bytes, plan.limits);
         relocatable.objects.push_back(std::move(*object));
       }
     } else if (is_cuda(section)) {
-      contents.other_kind = "a CUDA build";
+      contents.other = OtherKind::CudaBuild;
     } else if (section.role == HostSection::Role::Data ||
                (section.role == HostSection::Role::Instructions && !skip_instructions)) {
       continue;
@@ -96,7 +114,8 @@ void read_host_sections(const Bytes& file, const std::vector<HostSection>& secti
   }
   if (!relocatable.objects.empty()) contents.units.push_back(std::move(relocatable));
   if (contents.has_gpu_code() && contents.producer == Producer::Unknown) contents.producer = Producer::Hipcc;
-  read_embedded(file, remainder(file, std::move(taken)), plan, contents);
+  if (plan.depth != ReadPlan::Depth::Headers) note_mentions(sections, contents.has_gpu_code(), *contents.host);
+  read_embedded(file, remainder(file, std::move(taken)), plan, contents, embedded_loader);
 }
 
 }  // namespace gfxcheck

@@ -27,8 +27,8 @@ bool is_iree_module(std::string_view head) {
 void read_iree_module(const Bytes& bytes, const ReadPlan& plan, FileContents& contents) {
   contents.producer = Producer::Iree;
   read_embedded(bytes, {bytes}, plan, contents);
-  for (LoadUnit& unit : contents.units) unit.noun = "IREE module";
-  if (contents.units.empty()) contents.other_kind = "an IREE module for another back end";
+  for (LoadUnit& unit : contents.units) unit.container = Container::IreeModule;
+  if (contents.units.empty()) contents.other = OtherKind::OtherIree;
   if (!contents.problems.empty()) return;
 
   const uint64_t start = module_start(bytes.peek(0, kZipHeaderSize));

@@ -42,7 +42,10 @@ Table read_table(const Bytes& bytes, const Limits& limits) {
   const auto count_entry = [&] { enforce(limits, &Limits::entries, ++entries / 3, "the number of code objects"); };
   const auto read_key = [&](std::string_view name) {
     count_entry();
-    LoadUnit unit{.kind = LoadUnit::Kind::Kpack, .noun = "kpack entry", .name = std::string(name), .registered = true};
+    LoadUnit unit{.kind = LoadUnit::Kind::Kpack,
+                  .container = Container::KpackEntry,
+                  .name = std::string(name),
+                  .registered = true};
     reader.map([&](std::string_view target) {
       count_entry();
       const auto [ordinal, size] = two_numbers(reader, "ordinal", "original_size");
@@ -123,7 +126,7 @@ void read_kpack_archive(const Bytes& bytes, const ReadPlan& plan, FileContents& 
   }
   plan.for_each(table.units.size(), [&](size_t unit) {
     std::vector<CodeObject>& objects = table.units[unit].objects;
-    const std::vector<bool> chosen = plan.choose(objects);
+    const std::vector<bool> chosen = plan.choose(table.units[unit]);
     for (size_t index = 0; index < objects.size(); ++index) {
       read_object(objects[index], blobs[objects[index].offset], compressed, chosen[index], plan);
     }

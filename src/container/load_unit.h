@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "codeobject/code_object.h"
@@ -56,6 +57,45 @@ struct CodeObject {
   std::optional<Problem> problem;
 };
 
+/// What a unit was found as.
+enum class Container {
+  CodeObject,
+  Bundle,
+  EmbeddedBundle,
+  EmbeddedCode,
+  TvmModule,
+  IreeModule,
+  KpackEntry,
+  AotritonPack,
+  OffloadingSection,
+  RdcObject,
+  LtoObject,
+  OpenMpImage,
+  SyclImage,
+};
+
+/// "bundle", "TVM module"; and "a bundle", "an IREE module", "embedded code".
+std::string_view to_string(Container container);
+std::string with_article(Container container);
+
+/// The library that selects and loads a unit's code. Only HIP's failures are HIP errors.
+enum class Loader { Hip, LibOmpTarget, LibGomp, Sycl };
+
+/// The kernels and variables that the program will ask a bundle's selected object for.
+struct ExpectedNames {
+  enum class Source {
+    /// Read in the host's code, which registers each with HIP.
+    Host,
+    /// The kernels of all the bundle's entries, where there is no host or its code can't be followed.
+    OtherTargets,
+  };
+
+  Source source = Source::Host;
+  /// Mangled. Unless the plan keeps all kernels, those that every object read has are left out.
+  std::vector<std::string> kernels;
+  std::vector<std::string> variables;
+};
+
 struct LoadUnit {
   enum class Kind {
     /// The runtime selects one entry by its id.
@@ -71,8 +111,8 @@ struct LoadUnit {
   };
 
   Kind kind = Kind::Bare;
-  /// For people: "fat binary", "bundle", "TVM module".
-  std::string noun;
+  Container container = Container::CodeObject;
+  Loader loader = Loader::Hip;
   /// The member of a static archive that holds it, or a kpack key.
   std::string name;
   /// Where it is in the file, for Bundle and Bare.
@@ -81,8 +121,6 @@ struct LoadUnit {
 
   /// Part of a host program, which registers it when loaded, so that a failure shows at a launch.
   bool registered = false;
-  /// False for code that another runtime loads, such as OpenMP's, whose errors are not HIP's.
-  bool loaded_by_hip = true;
   /// Found in data of unknown structure. A file's units of this sort are alternatives to each other: one must have
   /// code for the GPU, and each that has must load.
   bool one_of_several = false;
@@ -90,6 +128,8 @@ struct LoadUnit {
   int compression = 0;
   /// An entry id with too few parts for a kind and a whole triple, if there is one.
   std::string malformed_id;
+  /// Bundles only, and only if the plan reads contents.
+  std::shared_ptr<const ExpectedNames> expected;
   std::vector<CodeObject> objects;
 };
 

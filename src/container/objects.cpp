@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "container/formats.h"
 #include "io/inflated.h"
 
 namespace gfxcheck {
@@ -11,7 +12,7 @@ namespace {
 CodeObject::Format format_of(std::string_view head) {
   if (is_code_object(head)) return CodeObject::Format::Elf;
   if (head.starts_with("\177ELF")) return CodeObject::Format::ForeignElf;
-  if (head.starts_with("BC\xc0\xde") || head.starts_with("\xde\xc0\x17\x0b")) return CodeObject::Format::Bitcode;
+  if (is_bitcode(head)) return CodeObject::Format::Bitcode;
   return head.starts_with("\x03\x02\x23\x07") ? CodeObject::Format::Spirv : CodeObject::Format::Other;
 }
 
@@ -46,8 +47,9 @@ void inspect(CodeObject& object, const Bytes& bytes, const ReadPlan& plan) {
   });
 }
 
-void inspect_chosen(std::vector<CodeObject>& objects, const Bytes& range, const ReadPlan& plan) {
-  const std::vector<bool> chosen = plan.choose(objects);
+void inspect_chosen(LoadUnit& unit, const Bytes& range, const ReadPlan& plan) {
+  std::vector<CodeObject>& objects = unit.objects;
+  const std::vector<bool> chosen = plan.choose(unit);
   std::vector<CodeObject*> work;
   for (size_t index = 0; index < objects.size(); ++index) {
     if (chosen[index]) work.push_back(&objects[index]);
@@ -57,11 +59,12 @@ void inspect_chosen(std::vector<CodeObject>& objects, const Bytes& range, const 
   });
 }
 
-void read_in_order(std::vector<CodeObject>& objects, const Bytes& payload, const ReadPlan& plan) {
+void read_in_order(LoadUnit& unit, const Bytes& payload, const ReadPlan& plan) {
+  std::vector<CodeObject>& objects = unit.objects;
   std::vector<size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](size_t index) { return objects[index].offset; });
-  const std::vector<bool> chosen = plan.choose(objects);
+  const std::vector<bool> chosen = plan.choose(unit);
   for (const size_t index : order) {
     CodeObject& object = objects[index];
     // Without a target from the container there is no telling beforehand whether it is wanted.
@@ -73,20 +76,20 @@ void read_in_order(std::vector<CodeObject>& objects, const Bytes& payload, const
   }
 }
 
-LoadUnit bare_unit(const Bytes& bytes, const char* noun, const ReadPlan& plan) {
-  LoadUnit unit{.kind = LoadUnit::Kind::Bare, .noun = noun, .offset = bytes.start(), .size = bytes.size()};
+LoadUnit bare_unit(const Bytes& bytes, Container container, const ReadPlan& plan) {
+  LoadUnit unit{.kind = LoadUnit::Kind::Bare, .container = container, .offset = bytes.start(), .size = bytes.size()};
   CodeObject& object = unit.objects.emplace_back();
   identify(object, bytes, plan.limits);
   if (object.problem) throw InputError(*object.problem);
-  inspect_chosen(unit.objects, bytes, plan);
+  inspect_chosen(unit, bytes, plan);
   return unit;
 }
 
 Bytes ObjectOpener::open(const CodeObject& object) {
-  if (!object.packing) return file_.slice(object.offset, object.size, "a code object");
+  if (!object.packing) return file_.slice(object.offset - origin_, object.size, "a code object");
   if (object.packing != packing_) {
     const Packing& packing = *object.packing;
-    inflated_ = inflate_lazily(file_.slice(packing.offset, packing.size, "compressed data"), packing.codec,
+    inflated_ = inflate_lazily(file_.slice(packing.offset - origin_, packing.size, "compressed data"), packing.codec,
                                packing.inflated_size, limits_);
     packing_ = packing;
   }

@@ -1,4 +1,5 @@
-// `.llvm.offloading`, which clang's newer driver writes: a run of records, each one image with a few strings.
+// `.llvm.offloading`, which clang's newer driver writes: a run of records, each with images and a few strings
+// for each.
 #pragma once
 
 #include <string_view>
@@ -10,6 +11,9 @@
 namespace gfxcheck {
 
 inline constexpr std::string_view kOffloadingMagic = "\x10\xff\x10\xad";
+
+/// For bytes found in the middle of other data.
+bool is_plausible_offloading_record(std::string_view head);
 
 void read_offloading(const Bytes& range, const ReadPlan& plan, FileContents& contents);
 

@@ -13,10 +13,16 @@ namespace gfxcheck {
 struct ReadPlan {
   enum class Depth {
     Headers,
-    /// The contents of what `gpus` would select under any release; and where a unit has nothing for one of them,
-    /// of one object that can name the kernels lost.
+    /// The contents of what `select` marks; and where a unit has nothing for one of the GPUs, those of its first
+    /// target, which can name the kernels lost.
     Selected,
     Everything,
+  };
+
+  struct Choice {
+    /// For each of the unit's objects.
+    std::vector<bool> selected;
+    bool lacks_a_gpu = false;
   };
 
   Depth depth = Depth::Headers;
@@ -25,6 +31,10 @@ struct ReadPlan {
   bool probably_unwanted = false;
   /// Keep every kernel rather than the first few.
   bool all_kernels = false;
+  /// Read which of ROCm's symbols each host library needs and defines.
+  bool host_symbols = false;
+  /// For `Selected`: what the rules will look into for `gpus`. Called from several threads.
+  std::function<Choice(const LoadUnit& unit)> select;
   Limits limits;
   /// How many archives the file being read is inside.
   uint64_t archive_depth = 0;
@@ -33,8 +43,8 @@ struct ReadPlan {
 
   /// Whether some contents will be read, whatever the file turns out to hold.
   bool reads_contents() const { return depth != Depth::Headers && !probably_unwanted; }
-  /// For each of a unit's objects, whether to read its contents. Goes by their `target` alone.
-  std::vector<bool> choose(const std::vector<CodeObject>& objects) const;
+  /// For each of a unit's objects, whether to read its contents.
+  std::vector<bool> choose(const LoadUnit& unit) const;
   void for_each(size_t count, const std::function<void(size_t)>& task) const;
 };
 

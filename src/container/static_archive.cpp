@@ -1,4 +1,5 @@
-// `ar` archives of object files, with GNU, Microsoft or BSD names.
+// `ar` archives of object files, with GNU, Microsoft or BSD names. Only LLVM's structures are used, for the reason
+// that windows.cpp gives.
 #include <fmt/core.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Support/Endian.h>
@@ -76,7 +77,7 @@ void adopt(const std::string& name, FileContents member, FileContents& archive) 
   }
   if (member.is_windows()) archive.host = HostBinary{.windows = true};
   if (archive.producer == Producer::Unknown) archive.producer = member.producer;
-  if (archive.other_kind.empty()) archive.other_kind = member.other_kind;
+  if (archive.other == OtherKind::None) archive.other = member.other;
   if (!archive.built_with) archive.built_with = member.built_with;
 }
 

@@ -6,8 +6,8 @@
 #include "container/formats.h"
 #include "io/inflated.h"
 #include "io/msgpack.h"
+#include "io/yaml.h"
 #include "support/ranges.h"
-#include "support/text.h"
 
 namespace gfxcheck {
 namespace {
@@ -34,13 +34,13 @@ class Summary {
       prefixes_.emplace(value);
     } else if (key == IndexKey::Value) {
       if (value.starts_with("gfx") && find_processor(value) != nullptr) add_unique(index_.processors, value);
-      last_value_ = value;
+      last_prefix_ = value.starts_with("Tensile") ? value : "";
       return;
-    } else if (key == IndexKey::Type && value == "Placeholder" && last_value_.starts_with("Tensile")) {
-      prefixes_.emplace(last_value_);
+    } else if (key == IndexKey::Type && value == "Placeholder" && !last_prefix_.empty()) {
+      prefixes_.emplace(last_prefix_);
     }
     after_placeholder_ = key == IndexKey::Type && value == "Placeholder";
-    last_value_ = {};
+    last_prefix_.clear();
   }
 
   TensileIndex finish(bool has_solutions) {
@@ -54,7 +54,8 @@ class Summary {
   TensileIndex index_;
   std::set<std::string> prefixes_;
   bool after_placeholder_ = false;
-  std::string_view last_value_;
+  /// A placeholder's value may come before its type.
+  std::string last_prefix_;
 };
 
 TensileIndex read_msgpack(std::string_view data) {
@@ -65,17 +66,16 @@ TensileIndex read_msgpack(std::string_view data) {
     // A key is not told from a value by position, which would take a stack: no value is spelt like these keys.
     IndexKey key = IndexKey::Other;
     const MsgPack::Token opening = reader.token();
-    has_solutions = has_solutions || (section == "solutions" && MsgPack::children(opening) > 0);
-    for (uint64_t left = MsgPack::children(opening); left > 0; --left) {
+    has_solutions = has_solutions || (section == "solutions" && opening.children() > 0);
+    for (uint64_t left = opening.children(); left > 0; --left) {
       const MsgPack::Token token = reader.token();
-      left += MsgPack::children(token);
-      const std::string_view text = token.Kind == MsgPack::Type::String ? std::string_view(token.Raw) : "";
+      left += token.children();
       if (key == IndexKey::Other) {
-        key = index_key(text);
+        key = index_key(token.text);
         continue;
       }
-      if (token.Kind == MsgPack::Type::Boolean) summary.note(key, token.Bool ? "true" : "false");
-      if (!text.empty()) summary.note(key, text);
+      if (token.type == MsgPack::Type::Boolean) summary.note(key, token.number != 0 ? "true" : "false");
+      if (!token.text.empty()) summary.note(key, token.text);
       key = IndexKey::Other;
     }
     return true;
@@ -83,18 +83,14 @@ TensileIndex read_msgpack(std::string_view data) {
   return summary.finish(has_solutions);
 }
 
-TensileIndex read_yaml(std::string_view text) {
+TensileIndex read_yaml(std::string_view text, const Limits& limits) {
   Summary summary;
-  const bool has_solutions = contains(text, "sizeMapping");
-  while (!text.empty()) {
-    const std::string_view item = text.substr(0, text.find_first_of("\n,{}"));
-    text.remove_prefix(std::min(item.size() + 1, text.size()));
-    const size_t colon = item.find(':');
-    if (colon == std::string_view::npos) continue;
-    const size_t start = item.find_first_not_of(" -");
-    const std::string_view value = trim(item.substr(colon + 1));
-    if (!value.empty()) summary.note(index_key(item.substr(start, colon - start)), value);
-  }
+  bool has_solutions = false;
+  walk_yaml(text, "the Tensile index", 0, limits, [&](std::span<const std::string> keys, std::string_view value) {
+    if (keys.empty()) return;
+    has_solutions = has_solutions || keys.front() == "solutions";
+    if (const IndexKey key = index_key(keys.back()); key != IndexKey::Other) summary.note(key, value);
+  });
   return summary.finish(has_solutions);
 }
 
@@ -114,7 +110,7 @@ void read_tensile_index(const Bytes& bytes, std::string_view name, const Limits&
   }
   enforce(limits, &Limits::table, plain.size(), "the size of the Tensile index");
   const Buffer buffer = plain.load();
-  contents.tensile_index = name.ends_with(".yaml") ? read_yaml(buffer.text()) : read_msgpack(buffer.text());
+  contents.tensile_index = name.ends_with(".yaml") ? read_yaml(buffer.text(), limits) : read_msgpack(buffer.text());
 }
 
 }  // namespace gfxcheck

@@ -1,4 +1,5 @@
-// Windows programs and libraries (PE), and object files (COFF).
+// Windows programs and libraries (PE), and object files (COFF). Only LLVM's structures are used: its reader would bring
+// the IR library along, and slow every start (docs/architecture.md has the figure).
 #include <llvm/Object/COFF.h>
 
 #include "container/formats.h"
@@ -21,6 +22,7 @@ struct Layout {
   uint64_t strings_offset = 0;
   /// Linked files only.
   std::optional<uint64_t> optional_header;
+  HostBinary::Kind kind = HostBinary::Kind::Object;
 };
 
 bool is_64_bit_machine(uint16_t machine) {
@@ -44,9 +46,13 @@ Layout read_layout(const Bytes& bytes) {
   const bool linked = head.starts_with("MZ");
   const uint64_t start = linked ? bytes.get<uint32_t>(kPePointer, "the DOS header") + uint64_t{4} : 0;
   const auto header = bytes.get<coff_file_header>(start, "the COFF header");
-  return {start + sizeof header + header.SizeOfOptionalHeader, header.NumberOfSections,
-          strings_after(header.PointerToSymbolTable, header.NumberOfSymbols, coff::Symbol16Size),
-          linked ? std::optional(start + sizeof header) : std::nullopt};
+  Layout layout{start + sizeof header + header.SizeOfOptionalHeader, header.NumberOfSections,
+                strings_after(header.PointerToSymbolTable, header.NumberOfSymbols, coff::Symbol16Size)};
+  if (!linked) return layout;
+  layout.optional_header = start + sizeof header;
+  const bool library = (header.Characteristics & coff::IMAGE_FILE_DLL) != 0;
+  layout.kind = library ? HostBinary::Kind::Library : HostBinary::Kind::Program;
+  return layout;
 }
 
 std::string until_nul(const std::string& text) { return text.substr(0, text.find('\0')); }
@@ -101,6 +107,7 @@ bool is_windows_binary(std::string_view head) {
 void read_windows_binary(const Bytes& bytes, const ReadPlan& plan, FileContents& contents) {
   contents.host = HostBinary{.windows = true};
   const Layout layout = read_layout(bytes);
+  contents.host->kind = layout.kind;
   const Bytes table =
       bytes.slice(layout.sections_offset, layout.section_count * sizeof(coff_section), "the section table");
   enforce(plan.limits, &Limits::table, table.size(), "the size of the section table");
@@ -124,7 +131,7 @@ void read_windows_binary(const Bytes& bytes, const ReadPlan& plan, FileContents&
                         instructions ? HostSection::Role::Instructions : HostSection::Role::Data});
   }
   if (layout.optional_header) contents.host->needed = read_imports(bytes, *layout.optional_header, headers);
-  read_host_sections(bytes, sections, plan, contents);
+  read_host_sections(bytes, sections, Loader::Hip, plan, contents);
 }
 
 }  // namespace gfxcheck

@@ -57,10 +57,20 @@ void Bytes::read(uint64_t offset, std::span<char> out, std::string_view what) co
 
 Buffer Bytes::load() const {
   if (size_ == 0) return {};
-  if (const char* data = source_->data()) return {source_, {data + start_, size_}};
+  if (const char* data = in_memory()) return {source_, {data, size_}};
   const std::shared_ptr<char[]> memory(new char[size_]);
   source_->read(start_, {memory.get(), size_});
   return {memory, {memory.get(), size_}};
+}
+
+const char* Bytes::in_memory() const {
+  const char* data = source_ ? source_->data() : nullptr;
+  return data == nullptr ? nullptr : data + start_;
+}
+
+uint64_t Bytes::next_data(uint64_t offset) const {
+  if (offset >= size_) return size_;
+  return std::min(source_->next_data(start_ + offset) - start_, size_);
 }
 
 std::string Bytes::peek(uint64_t offset, size_t length) const {

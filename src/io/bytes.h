@@ -32,6 +32,8 @@ class ByteSource {
   virtual const char* data() const { return nullptr; }
   /// A hint that nothing before `offset` will be read again.
   virtual void done_before(uint64_t /*offset*/) {}
+  /// The first offset at or after this one that is not known to lie in a hole of a sparse file.
+  virtual uint64_t next_data(uint64_t offset) { return offset; }
   /// The offset to show a user for this position, which differs inside compressed data.
   virtual uint64_t file_offset(uint64_t offset) const { return offset; }
 };
@@ -87,6 +89,10 @@ class Bytes {
   void read(uint64_t offset, std::span<char> out, std::string_view what) const;
   /// The caller bounds the size first.
   Buffer load() const;
+  /// The whole range if its source is in memory, else null.
+  const char* in_memory() const;
+  /// Steps over a hole of a sparse file, all of which would read as zeros. At most `size()`.
+  uint64_t next_data(uint64_t offset) const;
   /// Up to `length` bytes: fewer at the end.
   std::string peek(uint64_t offset, size_t length) const;
 

@@ -2,22 +2,25 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
+#include <lz4frame.h>
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <new>
 #include <utility>
+
+#include "io/bytes.h"
+#include "io/xz_threads.h"
 
 namespace gfxcheck {
 namespace {
 
 using namespace std::string_view_literals;
-
-// The most history that a stream may ask us to keep: 256 MiB, twice what any usual setting needs.
-constexpr int kLargestWindowLog = 28;
 
 // zlib, liblzma and libbz2 share their field names, though not their types.
 template <class State, class Step>
@@ -52,21 +55,61 @@ class ZlibDecoder final : public Decoder {
   z_stream state_{};
 };
 
-class XzDecoder final : public Decoder {
+/// xz, lzip and lzma: three wrappings of one method.
+class LzmaDecoder final : public Decoder {
  public:
-  XzDecoder() {
-    if (lzma_stream_decoder(&state_, uint64_t{1} << kLargestWindowLog, 0) != LZMA_OK) throw std::bad_alloc();
+  LzmaDecoder(Codec codec, const DecoderOptions& options) {
+    if (start(codec, options) != LZMA_OK) throw std::bad_alloc();
   }
-  ~XzDecoder() override { lzma_end(&state_); }
+  ~LzmaDecoder() override { lzma_end(&state_); }
 
   Status decode(std::string_view& in, std::span<char>& out) override {
-    const lzma_ret result = run(state_, in, out, [&] { return lzma_code(&state_, LZMA_RUN); });
-    if (result == LZMA_STREAM_END) return Status::End;
-    return result == LZMA_OK || result == LZMA_BUF_ERROR ? Status::More : Status::Damaged;
+    // Only when told that the input has ended does it wait for what its threads still hold.
+    const lzma_action action = in.empty() ? LZMA_FINISH : LZMA_RUN;
+    switch (run(state_, in, out, [&] { return lzma_code(&state_, action); })) {
+      case LZMA_OK:
+      case LZMA_BUF_ERROR: return Status::More;
+      case LZMA_STREAM_END: return Status::End;
+      case LZMA_MEMLIMIT_ERROR: return Status::WindowTooLarge;
+      case LZMA_MEM_ERROR: throw std::bad_alloc();
+      default: return Status::Damaged;
+    }
   }
 
  private:
+  lzma_ret start(Codec codec, const DecoderOptions& options) {
+    if (codec == Codec::Lzip) return lzma_lzip_decoder(&state_, options.window, 0);
+    if (codec == Codec::Lzma) return lzma_alone_decoder(&state_, options.window);
+    if (options.threads <= 1) return lzma_stream_decoder(&state_, options.window, 0);
+    lzma_mt settings{};
+    settings.threads = static_cast<uint32_t>(options.threads);
+    settings.memlimit_threading = kMostInflatedAhead;
+    settings.memlimit_stop = options.window;
+    return lzma_stream_decoder_mt(&state_, &settings);
+  }
+
   lzma_stream state_{};
+};
+
+class Lz4Decoder final : public Decoder {
+ public:
+  Lz4Decoder() {
+    if (LZ4F_isError(LZ4F_createDecompressionContext(&context_, LZ4F_VERSION)) != 0) throw std::bad_alloc();
+  }
+  ~Lz4Decoder() override { LZ4F_freeDecompressionContext(context_); }
+
+  Status decode(std::string_view& in, std::span<char>& out) override {
+    size_t taken = in.size();
+    size_t given = out.size();
+    const size_t result = LZ4F_decompress(context_, out.data(), &given, in.data(), &taken, nullptr);
+    if (LZ4F_isError(result) != 0) return Status::Damaged;
+    in.remove_prefix(taken);
+    out = out.subspan(given);
+    return result == 0 ? Status::End : Status::More;
+  }
+
+ private:
+  LZ4F_dctx* context_ = nullptr;
 };
 
 class Bzip2Decoder final : public Decoder {
@@ -88,13 +131,17 @@ class Bzip2Decoder final : public Decoder {
 
 class ZstdDecoder final : public Decoder {
  public:
-  ZstdDecoder() : context_(std::move(spare())) {
+  explicit ZstdDecoder(uint64_t window) : context_(std::move(spare())) {
     if (!context_) context_.reset(ZSTD_createDCtx());
     if (!context_) throw std::bad_alloc();
     ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_only);
-    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, kLargestWindowLog);
+    const int largest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+    const int window_log = static_cast<int>(std::bit_width(window)) - 1;
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, std::min(window_log, largest));
   }
-  ~ZstdDecoder() override { spare() = std::move(context_); }
+  ~ZstdDecoder() override {
+    if (ZSTD_sizeof_DCtx(context_.get()) < DecoderOptions().window) spare() = std::move(context_);
+  }
 
   Status decode(std::string_view& in, std::span<char>& out) override {
     ZSTD_inBuffer input{in.data(), in.size(), 0};
@@ -102,6 +149,8 @@ class ZstdDecoder final : public Decoder {
     const size_t result = ZSTD_decompressStream(context_.get(), &output, &input);
     in.remove_prefix(input.pos);
     out = out.subspan(output.pos);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) return Status::WindowTooLarge;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     if (ZSTD_isError(result) != 0) return Status::Damaged;
     return result == 0 ? Status::End : Status::More;
   }
@@ -124,7 +173,7 @@ class ZstdDecoder final : public Decoder {
 }  // namespace
 
 std::string_view to_string(Codec codec) {
-  constexpr std::array kNames{"zlib", "gzip", "zstd", "xz", "bzip2"};
+  constexpr std::array kNames{"zlib", "gzip", "zstd", "xz", "bzip2", "lz4", "lzip", "lzma"};
   return kNames.at(static_cast<size_t>(codec));
 }
 
@@ -134,12 +183,25 @@ std::optional<Codec> codec_of(std::string_view head) {
   if (head.starts_with("BZh") && head.size() >= 10 && head.substr(4, 6) == "1AY&SY") return Codec::Bzip2;
   // Parallel zstd begins with a frame to skip.
   if (head.starts_with("\x28\xb5\x2f\xfd") || head.starts_with("\x50\x2a\x4d\x18")) return Codec::Zstd;
+  if (head.starts_with("\x04\x22\x4d\x18")) return Codec::Lz4;
+  if (head.starts_with("LZIP\x01")) return Codec::Lzip;
+  if (may_be_lzma(head) && number_at<uint64_t>(head, 5) == UINT64_MAX) return Codec::Lzma;
   return std::nullopt;
 }
 
-std::unique_ptr<Decoder> make_decoder(Codec codec) {
-  if (codec == Codec::Zstd) return std::make_unique<ZstdDecoder>();
-  if (codec == Codec::Xz) return std::make_unique<XzDecoder>();
+bool may_be_lzma(std::string_view head) {
+  // The usual settings, the size of the dictionary, the size of the content, and a first byte that is always zero.
+  if (head.size() < 14 || head[0] != '\x5d' || head[13] != '\0') return false;
+  const auto dictionary = number_at<uint32_t>(head, 1);
+  return dictionary >= 4096 && (std::has_single_bit(dictionary) || std::has_single_bit(dictionary / 3));
+}
+
+std::unique_ptr<Decoder> make_decoder(Codec codec, const DecoderOptions& options) {
+  if (codec == Codec::Zstd) return std::make_unique<ZstdDecoder>(options.window);
+  if (codec == Codec::Xz || codec == Codec::Lzip || codec == Codec::Lzma) {
+    return std::make_unique<LzmaDecoder>(codec, options);
+  }
+  if (codec == Codec::Lz4) return std::make_unique<Lz4Decoder>();
   if (codec == Codec::Bzip2) return std::make_unique<Bzip2Decoder>();
   return std::make_unique<ZlibDecoder>(codec == Codec::Gzip);
 }

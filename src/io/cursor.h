@@ -15,7 +15,6 @@ class Cursor {
   explicit Cursor(Bytes bytes, uint64_t position = 0) : bytes_(std::move(bytes)), position_(position) {}
 
   uint64_t position() const { return position_; }
-  bool at_end() const { return position_ >= bytes_.size(); }
 
   template <class Number>
   Number number(std::string_view what) {

@@ -1,68 +1,139 @@
 #include "io/elf_file.h"
 
-#include <fmt/core.h>
+#include <llvm/Object/ELF.h>
 
 #include <algorithm>
 
+#include "io/sparse_copy.h"
 #include "support/ranges.h"
 
 namespace gfxcheck {
 namespace {
 
-bool takes_room(const elf::Elf64_Shdr& section) {
-  return section.sh_type != elf::SHT_NOBITS && section.sh_type != elf::SHT_NULL && section.sh_size != 0;
+using llvm::object::ELF64LEFile;
+
+void require_success(llvm::Error error, const Bytes& file, uint64_t offset) {
+  if (error) throw file.corrupt(offset, "its ELF structure is damaged: " + llvm::toString(std::move(error)));
+}
+
+template <class Value>
+Value value_of(llvm::Expected<Value> expected, const Bytes& file, uint64_t offset) {
+  require_success(expected.takeError(), file, offset);
+  return std::move(*expected);
+}
+
+/// LLVM's records wrap each field for byte order. Ours is little-endian, so the plain structures have the same layout.
+template <class Plain, class Wrapped>
+std::vector<Plain> plain_records(llvm::ArrayRef<Wrapped> records) {
+  static_assert(sizeof(Plain) == sizeof(Wrapped));
+  std::vector<Plain> plain(records.size());
+  if (!plain.empty()) std::memcpy(static_cast<void*>(plain.data()), records.data(), plain.size() * sizeof(Plain));
+  return plain;
 }
 
 }  // namespace
+
+struct ElfFile::Parser {
+  SparseCopy copy;
+  std::optional<ELF64LEFile> file;
+  llvm::ArrayRef<ELF64LEFile::Elf_Shdr> sections;
+  llvm::ArrayRef<ELF64LEFile::Elf_Phdr> segments;
+  std::vector<bool> section_is_filled;
+  uint64_t filled_size = 0;
+};
 
 bool is_elf64(std::string_view head) {
   return head.starts_with(kElfMagic) && head.size() > elf::EI_DATA && head[elf::EI_CLASS] == elf::ELFCLASS64 &&
          head[elf::EI_DATA] == elf::ELFDATA2LSB;
 }
 
+bool is_plausible_elf64(std::string_view head) {
+  if (!is_elf64(head) || head.size() < sizeof(elf::Elf64_Ehdr)) return false;
+  const auto header = number_at<elf::Elf64_Ehdr>(head, 0);
+  return header.e_version == elf::EV_CURRENT && header.e_ehsize == sizeof header && header.e_shoff >= sizeof header &&
+         header.e_shentsize == sizeof(elf::Elf64_Shdr);
+}
+
+bool takes_room(const elf::Elf64_Shdr& section) {
+  return section.sh_type != elf::SHT_NOBITS && section.sh_type != elf::SHT_NULL && section.sh_size != 0;
+}
+
 ElfFile::ElfFile(Bytes bytes, const Limits& limits)
-    : bytes_(std::move(bytes)), limits_(limits), header_(bytes_.get<elf::Elf64_Ehdr>(0, "the ELF header")) {
-  segments_ = records<elf::Elf64_Phdr>(header_.e_phoff, header_.e_phnum, header_.e_phentsize, "the program headers");
-  uint64_t names_index = header_.e_shstrndx;
-  if (header_.e_shoff != 0) {
-    uint64_t count = header_.e_shnum;
-    // Numbers too large for the header are in the first section's fields.
-    if (count == 0) count = bytes_.get<elf::Elf64_Shdr>(header_.e_shoff, "the section headers").sh_size;
-    sections_ = records<elf::Elf64_Shdr>(header_.e_shoff, count, header_.e_shentsize, "the section headers");
-    if (names_index == elf::SHN_XINDEX && !sections_.empty()) names_index = sections_[0].sh_link;
-  }
+    : bytes_(std::move(bytes)), limits_(limits), parser_(std::make_unique<Parser>(Parser{SparseCopy(bytes_)})) {
+  header_ = number_at<elf::Elf64_Ehdr>(parser_->copy.fill(0, sizeof header_, "the ELF header"), 0);
+  read_header_tables();
   for (const auto& section : sections_) {
     if (takes_room(section)) cover(section.sh_offset, section.sh_size, "a section");
   }
-  // A file of debug information keeps the program headers of the code that was taken out of it.
-  const bool debug_only = std::ranges::any_of(sections_, [](const elf::Elf64_Shdr& section) {
+  uint64_t names = header_.e_shstrndx;
+  if (names == elf::SHN_XINDEX && !sections_.empty()) names = sections_[0].sh_link;
+  if (names < sections_.size()) filled(sections_[names]);
+  if (!sections_.empty()) {
+    const auto whatever_its_type = [](const llvm::Twine&) { return llvm::Error::success(); };
+    names_ = {nullptr, value_of(parser_->file->getSectionStringTable(parser_->sections, whatever_its_type), bytes_, 0)};
+  }
+
+  // Only notes keep their contents, and the program headers still describe what is gone.
+  const auto emptied = [](const elf::Elf64_Shdr& section) {
     return section.sh_type == elf::SHT_NOBITS && (section.sh_flags & elf::SHF_EXECINSTR) != 0;
-  });
-  if (debug_only) segments_.clear();
+  };
+  const auto loaded = [](const elf::Elf64_Shdr& section) {
+    return takes_room(section) && (section.sh_flags & elf::SHF_ALLOC) != 0 && section.sh_type != elf::SHT_NOTE;
+  };
+  is_debug_info_ = std::ranges::any_of(sections_, emptied) && std::ranges::none_of(sections_, loaded);
+  if (is_debug_info_) segments_.clear();
   for (const auto& segment : segments_) {
     if (segment.p_type != elf::PT_NULL && segment.p_filesz != 0) cover(segment.p_offset, segment.p_filesz, "a segment");
   }
-  if (sections_.empty() || names_index == elf::SHN_UNDEF) return;
-  if (names_index >= sections_.size()) throw bytes_.corrupt(0, "the ELF header names a section that isn't there");
-  names_ = table(sections_[names_index]);
 }
 
-template <class Record>
-std::vector<Record> ElfFile::records(uint64_t offset, uint64_t count, uint64_t record_size, std::string_view what) {
-  if (count == 0) return {};
-  if (record_size != sizeof(Record) || count > UINT32_MAX) {
-    throw bytes_.corrupt(0, fmt::format("the ELF header gives an impossible size for {}", what));
+ElfFile::~ElfFile() = default;
+
+void ElfFile::read_header_tables() {
+  constexpr std::string_view kSections = "the section headers";
+  constexpr std::string_view kSegments = "the program headers";
+  Parser& parser = *parser_;
+  // The first section's header holds the counts that are too large for the ELF header.
+  if (header_.e_shoff != 0) {
+    fill(header_.e_shoff, std::max<uint64_t>(header_.e_shnum, 1) * sizeof(elf::Elf64_Shdr), kSections);
   }
-  cover(offset, count * sizeof(Record), what);
-  enforce(limits_, &Limits::table, count * sizeof(Record), "the size of an ELF table");
-  std::vector<Record> result(count);
-  bytes_.read(offset, {reinterpret_cast<char*>(result.data()), count * sizeof(Record)}, what);
-  return result;
+  parser.file.emplace(value_of(ELF64LEFile::create(parser.copy.whole()), bytes_, 0));
+  parser.sections = value_of(parser.file->sections(), bytes_, 0);
+  if (!parser.sections.empty()) {
+    const uint64_t size = parser.sections.size() * sizeof(elf::Elf64_Shdr);
+    cover(header_.e_shoff, size, kSections);
+    if (header_.e_shnum == 0) fill(header_.e_shoff, size, kSections);
+  }
+  sections_ = plain_records<elf::Elf64_Shdr>(parser.sections);
+  parser.section_is_filled.resize(sections_.size());
+
+  if (header_.e_phnum == 0) return;
+  cover(header_.e_phoff, uint64_t{header_.e_phnum} * sizeof(elf::Elf64_Phdr), kSegments);
+  parser.segments = value_of(parser.file->program_headers(), bytes_, 0);
+  fill(header_.e_phoff, parser.segments.size() * sizeof(elf::Elf64_Phdr), kSegments);
+  segments_ = plain_records<elf::Elf64_Phdr>(parser.segments);
 }
 
 void ElfFile::cover(uint64_t offset, uint64_t size, std::string_view what) {
-  bytes_.slice(offset, size, what);
+  if (!bytes_.holds(offset, size)) bytes_.slice(offset, size, what);
   extent_ = std::max(extent_, offset + size);
+}
+
+void ElfFile::fill(uint64_t offset, uint64_t size, std::string_view what) const {
+  if (!bytes_.holds(offset, size)) bytes_.slice(offset, size, what);
+  // Headers that name the same bytes over and over would otherwise multiply the work.
+  parser_->filled_size += size;
+  if (parser_->filled_size / 2 > bytes_.size()) throw bytes_.corrupt(offset, "the ELF file's tables overlap");
+  enforce(limits_, &Limits::table, parser_->filled_size, "the size of an ELF file's tables");
+  parser_->copy.fill(offset, size, what);
+}
+
+const llvm::object::ELF64LE::Shdr& ElfFile::filled(const elf::Elf64_Shdr& section) const {
+  const size_t index = &section - sections_.data();
+  // LLVM reads a table's bytes whatever type its section claims.
+  if (!parser_->section_is_filled[index]) fill(section.sh_offset, section.sh_size, "a section");
+  parser_->section_is_filled[index] = true;
+  return parser_->sections[index];
 }
 
 const elf::Elf64_Shdr* ElfFile::section_named(std::string_view name) const {
@@ -73,11 +144,69 @@ const elf::Elf64_Shdr* ElfFile::section_of_type(uint32_t type) const {
   return find_where(sections_, [&](const elf::Elf64_Shdr& section) { return section.sh_type == type; });
 }
 
+const elf::Elf64_Phdr* ElfFile::segment_of_type(uint32_t type) const {
+  return find_where(segments_, [&](const elf::Elf64_Phdr& segment) { return segment.p_type == type; });
+}
+
 const elf::Elf64_Shdr& ElfFile::linked_to(const elf::Elf64_Shdr& section) const {
-  if (section.sh_link >= sections_.size()) {
-    throw bytes_.corrupt(header_.e_shoff, "a section is linked to one that isn't there");
+  value_of(parser_->file->getSection(section.sh_link), bytes_, header_.e_shoff);
+  return sections_.at(section.sh_link);
+}
+
+std::span<const ElfSymbol> ElfFile::symbols(const elf::Elf64_Shdr& section) const {
+  const auto records = value_of(parser_->file->symbols(&filled(section)), bytes_, section.sh_offset);
+  return {records.data(), records.size()};
+}
+
+Buffer ElfFile::symbol_names(const elf::Elf64_Shdr& symbol_section) const {
+  const elf::Elf64_Shdr& strings = linked_to(symbol_section);
+  return {nullptr, value_of(parser_->file->getStringTable(filled(strings)), bytes_, strings.sh_offset)};
+}
+
+std::span<const ElfRelocation> ElfFile::relocations(const elf::Elf64_Shdr& section) const {
+  const auto records = value_of(parser_->file->relas(filled(section)), bytes_, section.sh_offset);
+  return {records.data(), records.size()};
+}
+
+std::span<const ElfDynamicEntry> ElfFile::dynamic_entries() const {
+  const elf::Elf64_Phdr* segment = segment_of_type(elf::PT_DYNAMIC);
+  if (segment == nullptr || segment->p_filesz < sizeof(ElfDynamicEntry)) return {};
+  fill(segment->p_offset, segment->p_filesz, "the dynamic segment");
+  const auto records = value_of(parser_->file->dynamicEntries(), bytes_, segment->p_offset);
+  return {records.begin(), std::ranges::find(records, elf::DT_NULL, &ElfDynamicEntry::getTag)};
+}
+
+std::vector<ElfNote> ElfFile::notes() const {
+  constexpr size_t kMostNotes = 100'000;
+  std::vector<ElfNote> notes;
+  const auto add_notes = [&](const auto& holder, uint64_t offset, uint64_t alignment) {
+    llvm::Error error = llvm::Error::success();
+    for (const auto& note : parser_->file->notes(holder, error)) {
+      const std::string_view owner = note.getName();
+      if (owner.empty()) continue;
+      const std::string_view data = note.getDescAsStringRef(std::max<uint64_t>(alignment, 4));
+      const uint64_t start = data.empty() ? offset : data.data() - parser_->copy.whole().data();
+      notes.push_back({owner.substr(0, owner.find('\0')), note.getType(), data, bytes_.file_offset(start)});
+      if (notes.size() > kMostNotes) throw bytes_.corrupt(offset, "it has an impossible number of ELF notes");
+    }
+    require_success(std::move(error), bytes_, offset);
+  };
+  for (size_t index = 0; index < segments_.size(); ++index) {
+    const elf::Elf64_Phdr& segment = segments_[index];
+    if (segment.p_type != elf::PT_NOTE) continue;
+    fill(segment.p_offset, segment.p_filesz, "the notes");
+    add_notes(parser_->segments[index], segment.p_offset, segment.p_align);
   }
-  return sections_[section.sh_link];
+  if (segment_of_type(elf::PT_NOTE) != nullptr) return notes;
+  // AMD's first compiler aligned the section to 8 and padded its notes to 4. The HSA runtime still holds such objects.
+  const bool pads_to_four = header().e_machine == elf::EM_AMDGPU && header().e_ident[elf::EI_ABIVERSION] == 0;
+  for (const auto& section : sections_) {
+    if (section.sh_type != elf::SHT_NOTE) continue;
+    auto holder = filled(section);
+    if (pads_to_four) holder.sh_addralign = 4;
+    add_notes(holder, section.sh_offset, holder.sh_addralign);
+  }
+  return notes;
 }
 
 Bytes ElfFile::content(const elf::Elf64_Shdr& section) const {
@@ -92,16 +221,8 @@ Bytes ElfFile::at_address(uint64_t address) const {
   return bytes_.slice(segment->p_offset, segment->p_filesz, "a segment").from(address - segment->p_vaddr);
 }
 
-void ElfFile::require_apart(const std::vector<Bytes>& parts) const {
-  uint64_t total = 0;
-  for (const Bytes& part : parts) {
-    total += part.size();
-    if (total > bytes_.size()) throw part.corrupt(0, "the ELF file's tables overlap");
-  }
-  enforce(limits_, &Limits::table, total, "the size of an ELF table");
-}
-
-Buffer ElfFile::table(const Bytes& part) const {
+Buffer ElfFile::table(const elf::Elf64_Shdr& section) const {
+  const Bytes part = content(section);
   enforce(limits_, &Limits::table, part.size(), "the size of an ELF table");
   return part.load();
 }

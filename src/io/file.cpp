@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ void require_regular(const struct stat& status) {
   throw InputError(Problem::Kind::Unreadable, fmt::format("it is {}, not a regular file", kind));
 }
 
-std::pair<Descriptor, uint64_t> open_regular(const std::string& path) {
+std::pair<Descriptor, struct stat> open_regular(const std::string& path) {
   struct stat status{};
   // Opening a device can have effects, so look first; and look again, in case it was swapped in between.
   if (stat(path.c_str(), &status) != 0) throw system_error("cannot open it");
@@ -30,19 +31,29 @@ std::pair<Descriptor, uint64_t> open_regular(const std::string& path) {
   Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (!file || fstat(file.get(), &status) != 0) throw system_error("cannot open it");
   require_regular(status);
-  return {std::move(file), status.st_size};
+  return {std::move(file), status};
 }
 
 class FileSource final : public ByteSource {
  public:
-  FileSource(Descriptor file, uint64_t size) : file_(std::move(file)), size_(size) {}
+  FileSource(Descriptor file, const struct stat& status)
+      : file_(std::move(file)), size_(status.st_size), has_holes_(status.st_blocks * 512 < status.st_size) {}
 
   uint64_t size() const override { return size_; }
   void read(uint64_t offset, std::span<char> out) override { read_at(file_.get(), offset, out); }
 
+  uint64_t next_data(uint64_t offset) override {
+    if (!has_holes_) return offset;
+    const off_t data = lseek(file_.get(), static_cast<off_t>(offset), SEEK_DATA);
+    if (data >= 0) return data;
+    // The last byte is left to be read, which shows whether the file has shrunk.
+    return errno == ENXIO ? std::max(offset, size_ - 1) : offset;
+  }
+
  private:
   Descriptor file_;
   uint64_t size_;
+  bool has_holes_;
 };
 
 class LazyFileSource final : public ByteSource {
@@ -64,8 +75,8 @@ Descriptor::~Descriptor() {
 }
 
 Bytes open_file(const std::string& path) {
-  auto [file, size] = open_regular(path);
-  return Bytes(std::make_shared<FileSource>(std::move(file), size));
+  auto [file, status] = open_regular(path);
+  return Bytes(std::make_shared<FileSource>(std::move(file), status));
 }
 
 Bytes open_file_lazily(const std::string& path, uint64_t size) {
@@ -86,7 +97,9 @@ std::string read_text_file(const std::string& path, uint64_t most_bytes) {
       throw InputError(Problem::Kind::Limit, fmt::format("it is larger than the limit of {}", human_size(most_bytes)));
     }
   }
-  return TextDecoder().decode(content);
+  auto text = decode_text(content);
+  if (!text) throw InputError(Problem::Kind::Unreadable, "it is UTF-16 that is damaged or cut short");
+  return std::move(*text);
 }
 
 void read_at(int descriptor, uint64_t offset, std::span<char> out) {
@@ -104,6 +117,10 @@ void write_all(int descriptor, std::string_view data, std::string_view destinati
   while (!data.empty()) {
     const ssize_t count = write(descriptor, data.data(), data.size());
     if (count < 0 && errno == EINTR) continue;
+    // Whoever shares a pipe with us may have made it non-blocking.
+    if (pollfd room{descriptor, POLLOUT, 0}; count < 0 && errno == EAGAIN) {
+      if (poll(&room, 1, -1) >= 0 || errno == EINTR) continue;
+    }
     if (count < 0) throw system_error(fmt::format("cannot write {}", destination));
     data.remove_prefix(count);
   }

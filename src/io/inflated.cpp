@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <map>
+#include <tuple>
 
 #include "io/inflater.h"
 
@@ -32,10 +34,45 @@ class OnePiece final : public Stream {
   bool given_ = false;
 };
 
+/// Memory that a thread passes from one bundle to the next, since new pages cost more than inflating into them.
+class ReusedMemory {
+ public:
+  explicit ReusedMemory(size_t size) : block_(std::exchange(spare(), {})) {
+    if (block_.size > size) return;
+    // Unlike a new block, this keeps the pages that it has.
+    void* larger = std::realloc(block_.start.get(), size + 1);
+    if (larger == nullptr) throw std::bad_alloc();
+    std::ignore = block_.start.release();
+    block_ = {Start(static_cast<char*>(larger)), size + 1};
+  }
+  ReusedMemory(const ReusedMemory&) = delete;
+  ReusedMemory& operator=(const ReusedMemory&) = delete;
+  ~ReusedMemory() { spare() = std::move(block_); }
+
+  char* get() const { return block_.start.get(); }
+
+ private:
+  struct Free {
+    void operator()(char* start) const { std::free(start); }
+  };
+  using Start = std::unique_ptr<char, Free>;
+  struct Block {
+    Start start;
+    size_t size = 0;
+  };
+
+  static Block& spare() {
+    thread_local Block block;
+    return block;
+  }
+
+  Block block_;
+};
+
 class WholeSource final : public ByteSource {
  public:
   WholeSource(const Bytes& compressed, Codec codec, uint64_t size)
-      : memory_(new char[size]), size_(size), origin_(compressed.file_offset()) {
+      : memory_(size), size_(size), origin_(compressed.file_offset()) {
     OnePiece input(compressed);
     Inflater inflater(input, codec, Inflater::Frames::One, origin_);
     fill(inflater, {memory_.get(), size}, true, compressed, size);
@@ -47,7 +84,7 @@ class WholeSource final : public ByteSource {
   uint64_t file_offset(uint64_t /*offset*/) const override { return origin_; }
 
  private:
-  std::unique_ptr<char[]> memory_;
+  ReusedMemory memory_;
   uint64_t size_;
   uint64_t origin_;
 };
@@ -78,7 +115,9 @@ class LazySource final : public ByteSource {
 
  private:
   static constexpr uint64_t kChunk = 32 * 1024;
-  static constexpr uint64_t kKeptAtEachEnd = 256;
+  static constexpr uint64_t kKeptAtStart = 256;
+  /// Tensile's objects end in 10 MiB of labels and more.
+  static constexpr uint64_t kKeptAtEnd = 512;
   static constexpr uint64_t kMostPasses = 8;
 
   const char* chunk(uint64_t index) {
@@ -88,13 +127,13 @@ class LazySource final : public ByteSource {
     for (; next_ <= index; ++next_) {
       if (!memory) memory.reset(new char[kChunk]);
       inflate_next(memory.get());
-      const bool near_floor = next_ >= floor_ && next_ < floor_ + kKeptAtEachEnd;
-      if (next_ == index || near_floor || (next_ >= floor_ && next_ + kKeptAtEachEnd > index)) {
+      const bool near_floor = next_ >= floor_ && next_ < floor_ + kKeptAtStart;
+      if (next_ == index || near_floor || (next_ >= floor_ && next_ + kKeptAtEnd > index)) {
         chunks_[next_] = std::exchange(memory, nullptr);
       }
     }
-    if (index > floor_ + 2 * kKeptAtEachEnd) {
-      chunks_.erase(chunks_.lower_bound(floor_ + kKeptAtEachEnd), chunks_.lower_bound(index - kKeptAtEachEnd));
+    if (index > floor_ + kKeptAtStart + kKeptAtEnd) {
+      chunks_.erase(chunks_.lower_bound(floor_ + kKeptAtStart), chunks_.lower_bound(index - kKeptAtEnd));
     }
     return chunks_[index].get();
   }
@@ -140,8 +179,9 @@ Bytes inflate_lazily(const Bytes& compressed, Codec codec, uint64_t size, const 
 }
 
 Bytes inflate_whole(const Bytes& compressed, Codec codec, uint64_t size, const Limits& limits) {
-  constexpr uint64_t kLargestInOneStep = 24U << 20U;
-  if (std::max(size, compressed.size()) > kLargestInOneStep) return inflate_lazily(compressed, codec, size, limits);
+  // clang gives zstd a window of 128 MiB, so inflating piece by piece would take nearly as much memory.
+  const uint64_t largest_in_one_step = (codec == Codec::Zstd ? 192U : 24U) << 20U;
+  if (std::max(size, compressed.size()) > largest_in_one_step) return inflate_lazily(compressed, codec, size, limits);
   enforce_inflation(limits, size, compressed.size(), kWhat);
   return Bytes(std::make_shared<WholeSource>(compressed, codec, size));
 }

@@ -4,16 +4,23 @@
 
 namespace gfxcheck {
 
-Inflater::Inflater(Stream& compressed, Codec codec, Frames frames, std::optional<uint64_t> file_offset)
+Inflater::Inflater(Stream& compressed, Codec codec, Frames frames, std::optional<uint64_t> file_offset,
+                   const DecoderOptions& options)
     : compressed_(compressed),
       codec_(codec),
       frames_(frames),
       file_offset_(file_offset),
-      decoder_(make_decoder(codec)) {}
+      options_(options),
+      decoder_(make_decoder(codec, options)) {}
 
 bool Inflater::refill() {
   if (!in_.empty()) return true;
-  in_ = compressed_.next();
+  if (source_problem_) return false;
+  try {
+    in_ = compressed_.next();
+  } catch (const InputError& error) {
+    source_problem_ = error.problem();
+  }
   taken_ += in_.size();
   return !in_.empty();
 }
@@ -23,6 +30,7 @@ bool Inflater::start_next_frame() {
     in_.remove_prefix(std::min(in_.find_first_not_of('\0'), in_.size()));
     if (!in_.empty()) return true;
   }
+  if (source_problem_) throw InputError(*source_problem_);
   return false;
 }
 
@@ -38,11 +46,15 @@ size_t Inflater::read(std::span<char> out) {
     const size_t room = out.size();
     const Decoder::Status status = decoder_->decode(in_, out);
     if (status == Decoder::Status::Damaged) throw failure("damaged");
+    if (status == Decoder::Status::WindowTooLarge) {
+      throw InputError(Problem::Kind::Unsupported,
+                       fmt::format("the {} data needs too much memory to inflate", to_string(codec_)));
+    }
     if (status == Decoder::Status::End) {
       decoder_.reset();
-      if (frames_ == Frames::All && start_next_frame()) decoder_ = make_decoder(codec_);
+      if (frames_ == Frames::All && start_next_frame()) decoder_ = make_decoder(codec_, options_);
     } else if (!has_input && out.size() == room) {
-      throw failure("cut short");
+      throw source_problem_ ? InputError(*source_problem_) : failure("cut short");
     }
   }
   return wanted - out.size();

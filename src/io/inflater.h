@@ -20,7 +20,8 @@ class Inflater final : public Stream {
   };
 
   /// `file_offset` is where the compressed data starts, for errors.
-  Inflater(Stream& compressed, Codec codec, Frames frames, std::optional<uint64_t> file_offset = std::nullopt);
+  Inflater(Stream& compressed, Codec codec, Frames frames, std::optional<uint64_t> file_offset = std::nullopt,
+           const DecoderOptions& options = {});
 
   /// Fills `out`, but for the end of the data. Returns how much it gave.
   size_t read(std::span<char> out);
@@ -38,9 +39,12 @@ class Inflater final : public Stream {
   Codec codec_;
   Frames frames_;
   std::optional<uint64_t> file_offset_;
+  DecoderOptions options_;
   std::unique_ptr<Decoder> decoder_;
   std::string_view in_;
   uint64_t taken_ = 0;
+  /// Held back until all that came before it is given, which a decoder with threads may still be working on.
+  std::optional<Problem> source_problem_;
   std::unique_ptr<char[]> piece_;
 };
 

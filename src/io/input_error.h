@@ -10,7 +10,15 @@ namespace gfxcheck {
 
 /// Why part of an input could not be read.
 struct Problem {
-  enum class Kind { Corrupt, Unreadable, Limit };
+  enum class Kind {
+    Corrupt,
+    Unreadable,
+    Limit,
+    /// It may well be sound, but is of a kind that we don't read.
+    Unsupported,
+    /// A later version of a format that we read.
+    TooNew,
+  };
 
   Kind kind = Kind::Corrupt;
   std::string message;

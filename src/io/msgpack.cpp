@@ -4,45 +4,32 @@
 
 namespace gfxcheck {
 
-uint64_t MsgPack::number() {
-  const Token found = token();
-  if (found.Kind == Type::UInt) return found.UInt;
-  if (found.Kind != Type::Int || found.Int < 0) fail();
-  return found.Int;
+uint64_t MsgPack::big_endian(unsigned size) {
+  uint64_t value = 0;
+  for (const char byte : take(size)) value = value << 8U | static_cast<unsigned char>(byte);
+  return value;
 }
 
-MsgPack::Token MsgPack::longer_token() {
-  Token token;
-  const unsigned first = rest_.empty() ? 0U : static_cast<unsigned char>(rest_.front());
-  // Most of these are true, false or a small number, and setting up LLVM's reader would cost more than reading them.
-  if (first == 0xc2 || first == 0xc3) {
-    token.Kind = Type::Boolean;
-    token.Bool = first == 0xc3;
-    rest_.remove_prefix(1);
-    return token;
+MsgPack::Token MsgPack::sized_token(unsigned first) {
+  // Each type has a run of first bytes, along which a size doubles.
+  const auto size_from = [first](unsigned start) { return 1U << (first - start); };
+  const auto other = [&](uint64_t size) { return Token{Type::Other, 0, take(size)}; };
+  if (first == 0xc0 || first >= 0xe0) return {};  // nil, and small negative numbers
+  if (first == 0xc1) fail();
+  if (first <= 0xc3) return {Type::Boolean, first - 0xc2};
+  if (first <= 0xc6) return other(big_endian(size_from(0xc4)));      // binary
+  if (first <= 0xc9) return other(big_endian(size_from(0xc7)) + 1);  // extension
+  if (first <= 0xcb) return other(uint64_t{4} * size_from(0xca));    // float
+  if (first <= 0xcf) return {Type::Number, big_endian(size_from(0xcc))};
+  if (first <= 0xd3) {
+    const uint64_t bits = big_endian(size_from(0xd0));
+    const bool negative = bits >> (8 * size_from(0xd0) - 1) != 0;
+    return negative ? Token{} : Token{Type::Number, bits};
   }
-  if ((first == 0xcc || first == 0xcd) && rest_.size() > 2) {
-    const size_t width = first == 0xcc ? 1 : 2;
-    token.Kind = Type::UInt;
-    token.UInt = 0;
-    for (const char byte : rest_.substr(1, width)) token.UInt = token.UInt << 8U | static_cast<unsigned char>(byte);
-    rest_.remove_prefix(1 + width);
-    return token;
-  }
-
-  auto more = llvm::msgpack::Reader(llvm::StringRef(rest_)).read(token);
-  if (!more) llvm::consumeError(more.takeError());
-  if (!more || !*more) fail();
-
-  // LLVM's reader doesn't tell how far it went.
-  size_t size = 1;
-  if (token.Kind == Type::String || token.Kind == Type::Binary) size = token.Raw.end() - rest_.data();
-  if (token.Kind == Type::Extension) size = token.Extension.Bytes.end() - rest_.data();
-  if (token.Kind == Type::Array || token.Kind == Type::Map) size = first % 2 == 0 ? 3 : 5;
-  // Floats of 4 and 8 bytes, then unsigned and signed numbers of 1, 2, 4 and 8.
-  if (first >= 0xca && first <= 0xd3) size += size_t{1} << (first % 4);
-  rest_.remove_prefix(size);
-  return token;
+  if (first <= 0xd8) return other(size_from(0xd4) + 1);  // extension of a fixed size
+  if (first <= 0xdb) return {Type::String, 0, take(big_endian(size_from(0xd9)))};
+  if (first <= 0xdd) return {Type::Array, big_endian(2 * size_from(0xdc))};
+  return {Type::Map, big_endian(2 * size_from(0xde))};
 }
 
 void MsgPack::fail() const {

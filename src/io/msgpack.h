@@ -1,6 +1,7 @@
+// MessagePack, the format of code objects' metadata, Tensile's indexes and kpack's tables. A value's first byte gives
+// its type, and either its size or how many bytes state that. LLVM's reader is not used: a verdict reads millions of
+// values, and with a call for each it would be much slower (docs/architecture.md has the figure).
 #pragma once
-
-#include <llvm/BinaryFormat/MsgPackReader.h>
 
 #include <cstdint>
 #include <string_view>
@@ -13,73 +14,79 @@ namespace gfxcheck {
 /// the data is damaged or the value is of another type.
 class MsgPack {
  public:
-  using Token = llvm::msgpack::Object;
-  using Type = llvm::msgpack::Type;
+  /// `Number` is a whole number that is not negative.
+  enum class Type { Number, Boolean, String, Array, Map, Other };
+
+  /// A scalar, or the opening of an array or map.
+  struct Token {
+    Type type = Type::Other;
+    /// The number, 1 for true, or the size of the array or map.
+    uint64_t number = 0;
+    std::string_view text;
+
+    /// How many values follow as its content.
+    uint64_t children() const {
+      if (type == Type::Map) return number * 2;
+      return type == Type::Array ? number : 0;
+    }
+  };
 
   /// `what` and `file_offset` are for errors: "the metadata note".
   MsgPack(std::string_view data, std::string_view what, uint64_t file_offset)
       : rest_(data), what_(what), file_offset_(file_offset) {}
 
-  /// A scalar, or the opening of an array or map.
-  /// Nineteen in twenty have their type and size in one byte, and a call into LLVM for each of those would be half of a
-  /// verdict's time.
   [[gnu::always_inline]] Token token() {
-    const unsigned first = rest_.empty() ? 0xffU : static_cast<unsigned char>(rest_.front());
-    const size_t length = first >= 0xa0 ? first & 0x1fU : 0;
-    if (first >= 0xc0 || length >= rest_.size()) return longer_token();
-    Token token;
-    if (first >= 0xa0) {
-      token.Kind = Type::String;
-      token.Raw = {rest_.data() + 1, length};
-    } else if (first >= 0x80) {
-      token.Kind = first >= 0x90 ? Type::Array : Type::Map;
-      token.Length = first & 0xfU;
-    } else {
-      token.Kind = Type::UInt;
-      token.UInt = first;
-    }
-    rest_.remove_prefix(1 + length);
-    return token;
-  }
-
-  /// How many values follow the token as its content.
-  static uint64_t children(const Token& token) {
-    if (token.Kind == Type::Map) return uint64_t{token.Length} * 2;
-    return token.Kind == Type::Array ? token.Length : 0;
+    const unsigned first = static_cast<unsigned char>(take(1).front());
+    if (first >= 0xc0) return sized_token(first);
+    if (first >= 0xa0) return {Type::String, 0, take(first & 0x1fU)};
+    if (first >= 0x80) return {first >= 0x90 ? Type::Array : Type::Map, first & 0xfU};
+    return {Type::Number, first};
   }
 
   void skip(uint64_t values = 1) {
-    for (; values > 0; --values) values += children(token());
+    for (; values > 0; --values) values += token().children();
   }
 
-  std::string_view text() { return expect(Type::String).Raw; }
-  uint64_t number();
+  std::string_view text() { return expect(Type::String).text; }
+  uint64_t number() { return expect(Type::Number).number; }
+  /// What follows the values read.
+  std::string_view rest() const { return rest_; }
 
   /// `read_item` reads one value each time.
   template <class ReadItem>
   void array(ReadItem read_item) {
-    for (size_t left = expect(Type::Array).Length; left > 0; --left) read_item();
+    for (uint64_t left = expect(Type::Array).number; left > 0; --left) read_item();
   }
 
   /// `read_value(key)` reads the value and returns true, or returns false to have it skipped.
   template <class ReadValue>
   void map(ReadValue read_value) {
-    for (size_t left = expect(Type::Map).Length; left > 0; --left) {
+    for (uint64_t left = expect(Type::Map).number; left > 0; --left) {
       const Token key = token();
-      skip(children(key));
-      if (key.Kind != Type::String || !read_value(std::string_view(key.Raw))) skip();
+      skip(key.children());
+      if (key.type != Type::String || !read_value(key.text)) skip();
     }
   }
+
+  [[noreturn]] void fail() const;
 
  private:
   Token expect(Type type) {
     const Token found = token();
-    if (found.Kind != type) fail();
+    if (found.type != type) fail();
     return found;
   }
 
-  Token longer_token();
-  [[noreturn]] void fail() const;
+  [[gnu::always_inline]] std::string_view take(uint64_t size) {
+    if (size > rest_.size()) fail();
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+
+  /// For a first byte from 0xc0 up.
+  Token sized_token(unsigned first);
+  uint64_t big_endian(unsigned size);
 
   std::string_view rest_;
   std::string_view what_;

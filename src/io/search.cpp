@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/ranges.h"
+
 namespace gfxcheck {
 namespace {
 
@@ -57,7 +59,7 @@ std::optional<MagicSearch::Hit> MagicSearch::find_in_window(size_t from, size_t 
 std::optional<MagicSearch::Hit> MagicSearch::find(uint64_t from) {
   while (from < bytes_.size()) {
     if (from < window_start_ || from >= window_start_ + std::min(window_.size(), kWindow)) {
-      window_start_ = from;
+      from = window_start_ = bytes_.next_data(from);
       window_ = bytes_.from(from).first(kWindow + kOverlap).load();
     }
     const size_t end = std::min(window_.size(), kWindow);
@@ -67,6 +69,18 @@ std::optional<MagicSearch::Hit> MagicSearch::find(uint64_t from) {
   return std::nullopt;
 }
 
+std::vector<std::string_view> texts_in(const Bytes& bytes, std::vector<std::string_view> texts) {
+  std::vector<std::string_view> found;
+  while (!texts.empty()) {
+    MagicSearch::Magics magics;
+    for (size_t index = 0; index < magics.size(); ++index) magics[index] = texts[std::min(index, texts.size() - 1)];
+    const auto hit = MagicSearch(bytes, magics).find(0);
+    if (hit) found.push_back(hit->magic);
+    std::erase_if(texts, [&](std::string_view text) { return hit ? text == hit->magic : has(magics, text); });
+  }
+  return found;
+}
+
 uint64_t skip_zeros(const Bytes& bytes, uint64_t from) {
   for (uint64_t step = 4096 + 64; from < bytes.size(); step = kWindow) {
     const Buffer piece = bytes.from(from).first(step).load();
@@ -74,7 +88,7 @@ uint64_t skip_zeros(const Bytes& bytes, uint64_t from) {
     while (at + sizeof(Lanes) <= piece.size() && !any_lane(load_lanes(piece.text().data() + at))) at += sizeof(Lanes);
     at = piece.text().find_first_not_of('\0', at);
     if (at != std::string_view::npos) return from + at;
-    from += piece.size();
+    from = bytes.next_data(from + piece.size());
   }
   return bytes.size();
 }

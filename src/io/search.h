@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "io/bytes.h"
 
@@ -35,6 +36,9 @@ class MagicSearch {
   Buffer window_;
   uint64_t window_start_ = 0;
 };
+
+/// Those of `texts` that occur in `bytes`. Each is fit to be a magic string.
+std::vector<std::string_view> texts_in(const Bytes& bytes, std::vector<std::string_view> texts);
 
 /// The offset of the first byte at or after `from` that is not zero, or the size.
 uint64_t skip_zeros(const Bytes& bytes, uint64_t from);

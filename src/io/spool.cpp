@@ -60,15 +60,15 @@ bool gather(Stream& stream, std::string& text, size_t length) {
 
 }  // namespace
 
-Bytes spool(Stream& stream, bool use_thread) {
-  constexpr size_t kLargestInMemory = 15U << 20U;
+Bytes spool(Stream& stream, const Workers* workers) {
   constexpr size_t kBatch = 2U << 20U;
   std::array<std::string, 2> batches;
-  if (!gather(stream, batches[0], kLargestInMemory)) return memory_bytes(std::move(batches[0]));
+  if (!gather(stream, batches[0], kLargestSpoolInMemory)) return memory_bytes(std::move(batches[0]));
 
   const auto file = std::make_shared<TemporaryFile>();
-  const auto policy = use_thread ? std::launch::async | std::launch::deferred : std::launch::deferred;
   for (bool more = true; more;) {
+    const bool use_thread = workers != nullptr && workers->idle() > 0;
+    const auto policy = use_thread ? std::launch::async | std::launch::deferred : std::launch::deferred;
     auto written = std::async(policy, [&] { file->append(batches[0]); });
     batches[1].clear();
     more = gather(stream, batches[1], kBatch);

@@ -10,10 +10,6 @@
 namespace gfxcheck {
 namespace {
 
-constexpr RocmVersion kHipUuidsSince{6, 2};
-// 5.2 takes an empty value for an unset one and 5.7 doesn't; the releases between are taken to be like 5.7.
-constexpr RocmVersion kEmptyHidesSince{5, 3};
-
 std::vector<std::string_view> items_of(std::string_view value) {
   auto items = split(value, ",");
   if (items.back().empty()) items.pop_back();
@@ -35,8 +31,8 @@ std::optional<size_t> rocr_choice(const std::string& item, std::span<const uint6
 }
 
 // The first UUID that starts with exactly these characters, or a plain decimal number.
-std::optional<size_t> hip_choice(std::string_view item, std::span<const uint64_t> unique_ids, RocmVersion version) {
-  const bool is_uuid = version >= kHipUuidsSince && item.starts_with("GPU-");
+std::optional<size_t> hip_choice(std::string_view item, std::span<const uint64_t> unique_ids, const Release& release) {
+  const bool is_uuid = release.hip_list_takes_uuids && item.starts_with("GPU-");
   for (size_t index = 0; index < unique_ids.size(); ++index) {
     if (is_uuid ? gpu_uuid(unique_ids[index]).starts_with(item) : item == std::to_string(index)) return index;
   }
@@ -49,11 +45,11 @@ std::string_view without_double_quotes(std::string_view value) {
   return quoted ? value.substr(1, value.size() - 2) : value;
 }
 
-std::optional<Setting> hip_setting(const Environment& environment, RocmVersion version) {
+std::optional<Variable> hip_setting(const Environment& environment, const Release& release) {
   for (const std::string_view name : {kHipListVariable, kCudaListVariable}) {
-    auto setting = find_setting(environment, name);
+    auto setting = find_variable(environment, name);
     if (!setting) continue;
-    if (setting->value.empty() ? version >= kEmptyHidesSince : !without_double_quotes(setting->value).empty())
+    if (setting->value.empty() ? release.empty_hip_list_hides_all : !without_double_quotes(setting->value).empty())
       return setting;
   }
   return std::nullopt;
@@ -62,7 +58,7 @@ std::optional<Setting> hip_setting(const Environment& environment, RocmVersion v
 }  // namespace
 
 std::optional<DeviceList> read_rocr_list(const Environment& environment, std::span<const uint64_t> unique_ids) {
-  const auto setting = find_setting(environment, kRocrListVariable);
+  const auto setting = find_variable(environment, kRocrListVariable);
   if (!setting) return std::nullopt;
   DeviceList list{.setting = *setting, .offered = unique_ids.size()};
   for (const std::string_view typed : items_of(setting->value)) {
@@ -81,12 +77,12 @@ std::optional<DeviceList> read_rocr_list(const Environment& environment, std::sp
 }
 
 std::optional<DeviceList> read_hip_list(const Environment& environment, std::span<const uint64_t> unique_ids,
-                                        RocmVersion version) {
-  const auto setting = hip_setting(environment, version);
+                                        const Release& release) {
+  const auto setting = hip_setting(environment, release);
   if (!setting) return std::nullopt;
   DeviceList list{.setting = *setting, .offered = unique_ids.size()};
   for (const std::string_view item : items_of(without_double_quotes(setting->value))) {
-    const auto choice = hip_choice(item, unique_ids, version);
+    const auto choice = hip_choice(item, unique_ids, release);
     if (!choice) {
       list.bad_item = item;
       break;

@@ -12,7 +12,7 @@
 namespace gfxcheck {
 
 struct DeviceList {
-  Setting setting;
+  Variable setting;
   /// How many GPUs it chose from.
   size_t offered = 0;
   /// Positions among those, in the order in which they are shown.
@@ -27,7 +27,7 @@ struct DeviceList {
 std::optional<DeviceList> read_rocr_list(const Environment& environment, std::span<const uint64_t> unique_ids);
 /// Falls back on CUDA_VISIBLE_DEVICES, as HIP does.
 std::optional<DeviceList> read_hip_list(const Environment& environment, std::span<const uint64_t> unique_ids,
-                                        RocmVersion version);
+                                        const Release& release);
 
 /// "GPU-a1b2c3d4e5f60718", or "GPU-XX" for 0.
 std::string gpu_uuid(uint64_t unique_id);

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "machine/runtime_copy.h"
+#include "rocm/runtime_copy.h"
+#include "rocm/target_id.h"
 #include "support/environment.h"
 #include "support/ranges.h"
-#include "target/target_id.h"
 
 namespace gfxcheck {
 
@@ -73,7 +73,7 @@ struct Host {
 };
 
 /// What a description leaves open.
-enum class Gap {
+enum class Caveat {
   /// It has no variables and no release, and lists only what ROCR_VISIBLE_DEVICES left.
   NoEnvironment,
   /// A target may be an override's rather than the hardware's.
@@ -101,10 +101,10 @@ struct Machine {
   std::optional<Host> host;
   /// Nodes that the driver won't describe to this process, as it does with GPUs that a container wasn't given.
   std::vector<int> closed_nodes;
-  std::vector<Gap> gaps;
+  std::vector<Caveat> caveats;
 
   /// Whether all that is known is what rocminfo said, even if a snapshot has passed it on.
-  bool only_from_rocminfo() const { return has(gaps, Gap::NoEnvironment); }
+  bool only_from_rocminfo() const { return has(caveats, Caveat::NoEnvironment); }
 
   friend bool operator==(const Machine&, const Machine&) = default;
 };

@@ -4,34 +4,57 @@
 #include <map>
 #include <set>
 
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace gfxcheck {
 namespace {
 
-std::string without_escapes(std::string_view text) {
-  std::string plain;
-  for (size_t at = 0; (at = text.find("\x1b[")) != std::string_view::npos;) {
-    plain += text.substr(0, at);
-    const size_t last = text.find_first_not_of("0123456789;:?", at + 2);
-    text.remove_prefix(last == std::string_view::npos ? text.size() : last + (is_letter(text[last]) ? 1 : 0));
-  }
-  return plain.append(text);
+struct Respelling {
+  std::string_view pasted;
+  std::string_view plain;
+};
+
+// What browsers, mail programs and word processors put in, and the marks of files joined with cat.
+constexpr Respelling kRespellings[] = {
+    {"\u00a0", " "},  {"\u202f", " "}, {"\u3000", " "}, {"&nbsp;", " "},  {"\u200b", ""},   {"\ufeff", ""},
+    {"\u2018", "'"},  {"\u2019", "'"}, {"&#39;", "'"},  {"\u201c", "\""}, {"\u201d", "\""}, {"&quot;", "\""},
+    {"\u2014", "--"}, {"\u2011", "-"}, {"\u2013", "-"}, {"\u2212", "-"},  {"\uff1a", ":"},  {"&gt;", ">"},
+    {"&lt;", "<"},    {"\u2122", ""},  {"\u00ae", ""},
+};
+
+// Of a colour or a cursor movement at the start of `text`.
+size_t escape_length(std::string_view text) {
+  const size_t last = text.find_first_not_of("0123456789;:?", 2);
+  return last == std::string_view::npos ? text.size() : last + (is_letter(text[last]) ? 1 : 0);
 }
 
 std::string plain_text(std::string_view text) {
-  // What browsers, mail programs and word processors put in, and the marks of files joined with cat.
-  constexpr std::pair<std::string_view, std::string_view> kReplacements[] = {
-      {"\u00a0", " "},  {"&nbsp;", " "}, {"\u200b", ""},   {"\ufeff", ""},   {"\u201c", "\""},
-      {"\u201d", "\""}, {"&gt;", ">"},   {"&quot;", "\""}, {"\u2014", "--"}, {"\u2212", "-"},
-  };
-  std::string plain = without_escapes(text);
-  for (const auto& [from, to] : kReplacements) plain = replace_all(plain, from, to);
-  return plain;
+  const auto may_be_odd = [](char c) { return c == '\x1b' || c == '&' || static_cast<unsigned char>(c) >= 0xc2; };
+  std::string plain;
+  while (true) {
+    const auto ordinary = static_cast<size_t>(std::ranges::find_if(text, may_be_odd) - text.begin());
+    plain += text.substr(0, ordinary);
+    text.remove_prefix(ordinary);
+    if (text.empty()) return plain;
+    const auto starts_here = [&](const Respelling& row) { return text.starts_with(row.pasted); };
+    if (text.starts_with("\x1b[")) {
+      text.remove_prefix(escape_length(text));
+    } else if (const Respelling* row = find_where(kRespellings, starts_here)) {
+      plain += row->plain;
+      text.remove_prefix(row->pasted.size());
+    } else {
+      plain += text.front();
+      text.remove_prefix(1);
+    }
+  }
 }
 
-std::string_view unquoted(std::string_view line) {
-  return trim(line.substr(std::min(line.find_first_not_of("> \t"), line.size())));
+// Markdown's source has HSA\_XNACK. In a line with other backslashes, one before an underscore is part of a path.
+std::string without_markdown_escapes(std::string text) {
+  if (!contains(text, "\\_")) return text;
+  std::string unescaped = replace_all(text, "\\_", "_");
+  return contains(unescaped, "\\") ? text : unescaped;
 }
 
 // The word before a line's first colon, if it could be a task's number or a host's name.
@@ -46,7 +69,7 @@ std::string_view first_word(std::string_view line) {
 std::string_view after(std::string_view word, std::string_view line) { return trim(line.substr(word.size() + 1)); }
 
 // A number is a label once some number repeats, unlike those of `grep -n`. A name has to open a description as well.
-std::set<std::string_view> labels_in(const std::vector<std::string_view>& lines) {
+std::set<std::string_view> labels_in(const std::vector<std::string>& lines) {
   std::map<std::string_view, size_t> uses;
   std::set<std::string_view> openers;
   bool numbers_repeat = false;
@@ -65,11 +88,19 @@ std::set<std::string_view> labels_in(const std::vector<std::string_view>& lines)
 
 }  // namespace
 
+PastedLine clean_pasted_line(std::string_view raw) {
+  const std::string plain = without_markdown_escapes(plain_text(raw));
+  const std::string_view marks = std::string_view(plain).substr(0, plain.find_first_not_of("> \t"));
+  return {std::string(trim(std::string_view(plain).substr(marks.size()))),
+          static_cast<int>(std::ranges::count(marks, '>'))};
+}
+
 std::vector<Transcript> clean_pasted_text(std::string_view text) {
-  const std::string plain = plain_text(text);
-  std::vector<std::string_view> lines = split(plain, "\r\n");
-  for (std::string_view& line : lines) line = unquoted(line);
-  std::erase(lines, std::string_view());
+  std::vector<std::string> lines;
+  for (const std::string_view raw : split(text, "\r\n")) {
+    PastedLine line = clean_pasted_line(raw);
+    if (!line.text.empty()) lines.push_back(std::move(line.text));
+  }
 
   const auto labels = labels_in(lines);
   std::vector<Transcript> transcripts;

@@ -8,11 +8,11 @@
 #include <algorithm>
 
 #include "machine/variables.h"
+#include "rocm/names/gpu_name.h"
+#include "rocm/override.h"
 #include "support/ranges.h"
 #include "support/text.h"
 #include "support/usage_error.h"
-#include "target/gpu_name.h"
-#include "target/override.h"
 
 namespace gfxcheck {
 namespace {
@@ -202,22 +202,23 @@ void undo_override(Machine& machine, const std::vector<const Processor*>& physic
   for (size_t index = 0; index < physical.size(); ++index) {
     Gpu& gpu = machine.gpus[index];
     const Processor* reported = gpu.target.info();
-    if (physical[index] == nullptr && !machine.wsl) add_unique(machine.gaps, Gap::OverrideUnseen);
+    if (physical[index] == nullptr && !machine.wsl) add_unique(machine.caveats, Caveat::OverrideUnseen);
     if (physical[index] == nullptr || reported == nullptr || physical[index] == reported || machine.wsl) continue;
     const std::string name = all_alike ? std::string(kOverrideVariable) : per_node_override_variable(gpu.node);
     machine.environment[name] = to_string(gfx_version(*reported));
     if (gpu.target.xnack == Feature::On) machine.environment[std::string(kXnackVariable)] = "1";
     gpu.target = with_usual_features({std::string(physical[index]->name), gpu.target.sramecc, gpu.target.xnack});
-    add_unique(machine.gaps, Gap::OverrideDeduced);
+    add_unique(machine.caveats, Caveat::OverrideDeduced);
   }
 }
 
 Machine machine_of(const Run& run) {
-  Machine machine{.origin = Machine::Origin::Rocminfo, .wsl = run.wsl, .host = run.host, .gaps = {Gap::NoEnvironment}};
+  Machine machine{
+      .origin = Machine::Origin::Rocminfo, .wsl = run.wsl, .host = run.host, .caveats = {Caveat::NoEnvironment}};
   if (run.host) return machine;
   const bool whole = run.finished && run.agents.back().number == run.agents.size();
   if (!run.has_gpu() && !whole) refuse("ends before any GPU");
-  if (!whole) machine.gaps.push_back(Gap::Partial);
+  if (!whole) machine.caveats.push_back(Caveat::Partial);
 
   std::vector<const Processor*> physical;
   for (const Agent& agent : run.agents) {

@@ -15,7 +15,7 @@ using Json = nlohmann::json;
 
 // In the order of their enumerations.
 constexpr std::string_view kAccessNames[] = {"granted", "absent", "denied", "blocked"};
-constexpr std::string_view kGapNames[] = {"no-environment", "override-unseen", "override-deduced", "partial"};
+constexpr std::string_view kCaveatNames[] = {"no-environment", "override-unseen", "override-deduced", "partial"};
 
 [[noreturn]] void damaged(std::string_view key, std::string_view expected) {
   throw UsageError(fmt::format("the snapshot is damaged: \"{}\" should be {}", key, expected));
@@ -95,14 +95,20 @@ Gpu gpu_of(const Fields& fields, int next_node) {
           .access = fields.access("access")};
 }
 
+std::optional<RocmVersion> version_in(const Fields& fields, const char* key) {
+  const auto version = parse_rocm_version(fields.text(key));
+  if (!version && fields.find(key) != nullptr) damaged(key, "a release such as \"6.4\"");
+  return version;
+}
+
 RuntimeCopy runtime_of(const Fields& fields) {
-  const auto version = parse_rocm_version(fields.text("version"));
-  if (!version && fields.find("version") != nullptr) damaged("version", "a release such as \"6.4\"");
   return {.path = fields.text("path"),
           .soname = fields.text("soname"),
-          .version = version,
+          .version = version_in(fields, "version"),
           .full_version = fields.text("full_version"),
-          .debian = fields.flag("debian").value_or(false)};
+          .debian = fields.flag("debian").value_or(false),
+          .is_exact = fields.flag("exact").value_or(true),
+          .stated_release = version_in(fields, "stated_release")};
 }
 
 Host host_of(const Fields& fields) {
@@ -140,9 +146,9 @@ Machine machine_of(const Fields& fields) {
   for (const Json& node : fields.list("closed_nodes")) {
     machine.closed_nodes.push_back(Fields::count_of(node, "closed_nodes[]"));
   }
-  for (const Json& gap : fields.list("gaps")) {
-    const auto* found = std::ranges::find(kGapNames, gap.is_string() ? gap.get<std::string>() : "");
-    if (found != std::end(kGapNames)) machine.gaps.push_back(static_cast<Gap>(found - kGapNames));
+  for (const Json& caveat : fields.list("gaps")) {
+    const auto* found = std::ranges::find(kCaveatNames, caveat.is_string() ? caveat.get<std::string>() : "");
+    if (found != std::end(kCaveatNames)) machine.caveats.push_back(static_cast<Caveat>(found - kCaveatNames));
   }
   return machine;
 }
@@ -202,6 +208,6 @@ std::vector<Machine> read_snapshots(const std::vector<std::string>& lines) {
 }
 
 std::string_view to_string(Access access) { return kAccessNames[static_cast<size_t>(access)]; }
-std::string_view to_string(Gap gap) { return kGapNames[static_cast<size_t>(gap)]; }
+std::string_view to_string(Caveat caveat) { return kCaveatNames[static_cast<size_t>(caveat)]; }
 
 }  // namespace gfxcheck

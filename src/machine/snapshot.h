@@ -18,6 +18,6 @@ std::vector<Machine> read_snapshots(const std::vector<std::string>& lines);
 
 /// As a snapshot spells them.
 std::string_view to_string(Access access);
-std::string_view to_string(Gap gap);
+std::string_view to_string(Caveat caveat);
 
 }  // namespace gfxcheck

@@ -29,7 +29,7 @@ bool System::is_folder(const std::string& path) const {
 }
 
 std::string System::read(const std::string& path) const {
-  constexpr uint64_t kLargest = 1U << 20U;
+  constexpr uint64_t kLargest = 16U << 20U;
   // Most of what is asked for is absent, and a first exception costs more than all the rest of a short run.
   if (!exists(path)) return {};
   try {

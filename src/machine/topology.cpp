@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "rocm/product.h"
+#include "rocm/release.h"
 #include "support/text.h"
-#include "target/product.h"
 
 namespace gfxcheck {
 namespace {
@@ -51,7 +52,7 @@ std::string processor_of(const Properties& node) {
   // The driver library's table of PCI ids wins over the kernel, but it ends with the processors of ROCm 5.0. Kernels
   // before 5.14 give no version at all.
   const Processor* by_id = processor_for_pci_id(static_cast<uint16_t>(node["device_id"]));
-  const bool in_its_table = by_id != nullptr && by_id->since <= RocmVersion{5, 0} && version.major <= 10;
+  const bool in_its_table = by_id != nullptr && all_releases().front().has_reached(*by_id) && version.major <= 10;
   return in_its_table || (by_id != nullptr && number == 0) ? std::string(by_id->name) : processor_name(version);
 }
 

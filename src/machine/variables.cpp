@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "rocm/override.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "target/override.h"
 
 namespace gfxcheck {
 namespace {
@@ -33,16 +33,16 @@ constexpr std::string_view kPaths[] = {
 
 }  // namespace
 
-std::string to_string(const Setting& setting) {
+std::string to_string(const Variable& setting) {
   const auto is_plain = [](char c) { return is_alphanumeric(c) || contains(".,:+-_/~<>", {&c, 1}); };
   if (!setting.value.empty() && std::ranges::all_of(setting.value, is_plain)) return setting.name + "=" + setting.value;
   return fmt::format("{0}={1}{2}{1}", setting.name, contains(setting.value, "\"") ? '\'' : '"', setting.value);
 }
 
-std::optional<Setting> find_setting(const Environment& environment, std::string_view name) {
+std::optional<Variable> find_variable(const Environment& environment, std::string_view name) {
   const auto found = environment.find(name);
   if (found == environment.end()) return std::nullopt;
-  return Setting{found->first, found->second};
+  return Variable{found->first, found->second};
 }
 
 Environment rocm_variables(const Environment& environment) {
@@ -71,11 +71,10 @@ bool is_per_node_override_variable(std::string_view name) {
   return name.starts_with('_') && parse_unsigned(name.substr(1));
 }
 
-std::optional<Setting> override_for(const Environment& environment, int runtime_node, RocmVersion version) {
-  if (version >= kPerNodeOverrideSince) {
-    if (auto own = find_setting(environment, per_node_override_variable(runtime_node))) return own;
-  }
-  return find_setting(environment, kOverrideVariable);
+std::optional<Variable> override_for(const Environment& environment, int runtime_node, const Release& release) {
+  auto setting = find_variable(environment, per_node_override_variable(runtime_node));
+  if (!setting || !release.per_node_override) setting = find_variable(environment, kOverrideVariable);
+  return setting && setting->value.empty() && release.ignores_empty_override ? std::nullopt : setting;
 }
 
 }  // namespace gfxcheck

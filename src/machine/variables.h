@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "rocm/release.h"
 #include "support/environment.h"
-#include "target/rocm_version.h"
 
 namespace gfxcheck {
 
@@ -17,21 +17,17 @@ inline constexpr std::string_view kOpenclListVariable = "GPU_DEVICE_ORDINAL";
 inline constexpr std::string_view kXnackVariable = "HSA_XNACK";
 inline constexpr std::string_view kSrameccVariable = "HSA_ENABLE_SRAMECC";
 
-inline constexpr RocmVersion kPerNodeOverrideSince{6, 3};
-/// 5.2 ignores it and 5.7 obeys it; the releases between are taken to be like 5.7.
-inline constexpr RocmVersion kSrameccVariableSince{5, 3};
-
-struct Setting {
+struct Variable {
   std::string name;
   std::string value;
 
-  friend bool operator==(const Setting&, const Setting&) = default;
+  friend bool operator==(const Variable&, const Variable&) = default;
 };
 
 /// NAME=value, with quotes where a shell would need them.
-std::string to_string(const Setting& setting);
+std::string to_string(const Variable& setting);
 
-std::optional<Setting> find_setting(const Environment& environment, std::string_view name);
+std::optional<Variable> find_variable(const Environment& environment, std::string_view name);
 
 Environment rocm_variables(const Environment& environment);
 /// Whether its value is one or more paths.
@@ -42,6 +38,6 @@ bool names_unique_ids(const Environment& environment);
 std::string per_node_override_variable(int runtime_node);
 bool is_per_node_override_variable(std::string_view name);
 /// The override that this release reads for a node, well-formed or not.
-std::optional<Setting> override_for(const Environment& environment, int runtime_node, RocmVersion version);
+std::optional<Variable> override_for(const Environment& environment, int runtime_node, const Release& release);
 
 }  // namespace gfxcheck

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "rocm/override.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "target/override.h"
 
 namespace gfxcheck {
 namespace {
@@ -13,19 +13,12 @@ namespace {
 using Reason = HiddenGpu::Reason;
 
 bool is_known(const TargetId& target, const Release& release) {
-  return target.info() != nullptr && release.knows(*target.info());
+  return target.info() != nullptr && release.lists(*target.info());
 }
 
 // Such a GPU is never shown, yet HIP_VISIBLE_DEVICES counts it.
 bool only_rocr_knows(const TargetId& target, const Release& release) {
-  const std::string& name = target.processor;
-  const RocmVersion version = release.version;
-  if (is_known(target, release)) return false;
-  if (name == "gfx909" || name == "gfx700" || name == "gfx701" || name == "gfx702") return true;
-  if (name == "gfx950") return version >= RocmVersion{6, 4};
-  if (name == "gfx1152") return version >= RocmVersion{6, 3};
-  // Debian 13 pairs HIP 5.7 with ROCr 6.1.
-  return (name == "gfx1150" || name == "gfx1151") && release.debian && version == RocmVersion{5, 7};
+  return target.info() != nullptr && release.only_rocr_lists(*target.info());
 }
 
 Feature feature_setting(bool supported, Feature hardware, const std::optional<std::string>& request) {
@@ -36,15 +29,13 @@ Feature feature_setting(bool supported, Feature hardware, const std::optional<st
 
 TargetId reported_target(const VisibleGpu& gpu, const Environment& environment, const Release& release) {
   TargetId target = gpu.physical.target;
-  if (const auto version = gpu.override_setting ? parse_override(gpu.override_setting->value) : std::nullopt) {
-    if (*version != GfxVersion{} || release.version < kPerNodeOverrideSince)
-      target.processor = processor_name(*version);
+  if (const auto version = gpu.override_variable ? parse_override(gpu.override_variable->value) : std::nullopt) {
+    if (*version != GfxVersion{} || !release.ignores_zero_override) target.processor = processor_name(*version);
   }
   const Processor* processor = target.info();
   if (processor == nullptr)
     return target.processor == gpu.physical.target.processor ? target : TargetId{target.processor};
-  const auto sramecc =
-      release.version >= kSrameccVariableSince ? variable(environment, kSrameccVariable) : std::nullopt;
+  const auto sramecc = release.reads_sramecc_variable ? variable(environment, kSrameccVariable) : std::nullopt;
   target.sramecc = feature_setting(processor->has(kSramecc), target.sramecc, sramecc);
   target.xnack = feature_setting(processor->has(kXnack), target.xnack, variable(environment, kXnackVariable));
   return target;
@@ -58,6 +49,7 @@ class Layers {
   Visibility run() && {
     open_devices();
     read_overrides();
+    check_doorbells();
     apply_rocr_list();
     hide_where(Reason::UnknownProcessor, [&](const VisibleGpu& gpu) {
       return !is_known(gpu.reported, release_) && !only_rocr_knows(gpu.reported, release_);
@@ -98,19 +90,30 @@ class Layers {
 
   void read_overrides() {
     for (VisibleGpu& gpu : result_.visible) {
-      if (!machine_.wsl) gpu.override_setting = override_for(machine_.environment, gpu.runtime_node, release_.version);
+      if (!machine_.wsl) gpu.override_variable = override_for(machine_.environment, gpu.runtime_node, release_);
       gpu.reported = reported_target(gpu, machine_.environment, release_);
     }
     const auto malformed = [](const VisibleGpu& gpu) {
-      return gpu.override_setting && !parse_override(gpu.override_setting->value);
+      return gpu.override_variable && !parse_override(gpu.override_variable->value);
     };
     if (hide_where(Reason::MalformedOverride, malformed)) fail_to_start();
-    // Older driver libraries assert that the major number isn't 0, and Debian builds them with their assertions.
-    const auto major_is_zero = [](const VisibleGpu& gpu) {
-      return gpu.override_setting && parse_override(gpu.override_setting->value)->major == 0;
+    const auto changes_major = [&](const VisibleGpu& gpu) {
+      return gpu.override_variable && override_stops_runtime(gpu.physical.target.processor,
+                                                             *parse_override(gpu.override_variable->value), release_);
     };
-    const bool asserts = release_.debian && release_.version < kPerNodeOverrideSince;
-    if (asserts && hide_where(Reason::UnknownProcessor, major_is_zero)) fail_to_start(true);
+    if (hide_where(Reason::OverrideOfOtherMajor, changes_major)) fail_to_start();
+    const auto major_is_zero = [](const VisibleGpu& gpu) {
+      return gpu.override_variable && parse_override(gpu.override_variable->value)->major == 0;
+    };
+    if (release_.aborts_on_zero_major && hide_where(Reason::UnknownProcessor, major_is_zero)) fail_to_start(true);
+  }
+
+  void check_doorbells() {
+    const auto too_old = [&](const VisibleGpu& gpu) {
+      const Processor* hardware = gpu.physical.target.info();
+      return hardware != nullptr && !release_.starts_beside(*hardware);
+    };
+    if (hide_where(Reason::OldDoorbell, too_old)) fail_to_start();
   }
 
   std::vector<uint64_t> unique_ids() const {
@@ -141,14 +144,14 @@ class Layers {
     if (result_.visible.empty()) return;
     int index = 0;
     for (VisibleGpu& gpu : result_.visible) gpu.filter_index = index++;
-    result_.hip_list = read_hip_list(machine_.environment, unique_ids(), release_.version);
+    result_.hip_list = read_hip_list(machine_.environment, unique_ids(), release_);
     if (result_.hip_list) keep_only(result_.hip_list->chosen, Reason::HipList);
   }
 
   void drop_what_hip_lacks() {
     const bool any =
         hide_where(Reason::UnknownProcessor, [&](const VisibleGpu& gpu) { return !is_known(gpu.reported, release_); });
-    if (any && release_.version >= RocmVersion{5, 7} && release_.version <= RocmVersion{6, 1}) fail_to_start(true);
+    if (any && release_.crashes_on_gpu_unknown_to_hip) fail_to_start(true);
   }
 
   const Machine& machine_;
@@ -162,6 +165,20 @@ Visibility visibility_of(const Machine& machine, const Release& release) { retur
 
 std::vector<VisibleGpu> visible_gpus(const Machine& machine, const Release& release) {
   return visibility_of(machine, release).visible;
+}
+
+std::vector<VisibleGpu> gpus_hidden_by(HiddenGpu::Reason reason, const Visibility& visibility) {
+  std::vector<VisibleGpu> gpus;
+  for (const HiddenGpu& hidden : visibility.hidden) {
+    if (hidden.reason == reason) gpus.push_back(hidden.gpu);
+  }
+  return gpus;
+}
+
+bool override_stops_runtime(std::string_view processor, GfxVersion wanted, const Release& release) {
+  // By the name, since the GPU may be newer than the table. Its last two digits are the minor number and the stepping.
+  const std::string_view name = processor.substr(0, processor.find('-'));
+  return release.override_keeps_major && name.substr(0, name.size() - 2) != "gfx" + std::to_string(wanted.major);
 }
 
 std::string hip_list_for(const std::vector<VisibleGpu>& gpus) {

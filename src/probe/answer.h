@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -26,12 +25,17 @@ struct HipAnswer {
   /// HIP's own for an error; the signal's for a crash.
   std::string name;
   std::string text;
-  /// Kernels found. After an error from looking one up, this is also the index of that one.
-  uint64_t kernels = 0;
+  /// The kernel or variable that could not be looked up or launched, if it came to that.
+  std::string symbol;
   /// The lines of the runtime's log that bear on a failure.
   std::vector<std::string> log;
+  /// The process had a limit on its address space, under which the runtime fails in many ways.
+  bool under_memory_limit = false;
 
   bool succeeded() const { return kind == Kind::Success; }
 };
+
+/// "SIGSEGV"; empty for a signal that comes from outside a process.
+std::string crash_signal_name(int number);
 
 }  // namespace gfxcheck

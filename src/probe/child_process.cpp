@@ -1,10 +1,10 @@
 #include "probe/child_process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,28 +28,14 @@ constexpr size_t kMostOutput = 256 * 1024;
 // A process that is stuck inside a GPU driver can't be killed; we don't hang with it.
 constexpr auto kTimeToDie = 5s;
 
-[[noreturn]] void fail(std::string_view action, int error = errno) {
-  throw ProbeError(fmt::format("cannot {}: {}", action, std::strerror(error)));
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 pid_t spawn(Launch launch) {
   // Moved clear of the child's numbers first, so that placing one can't overwrite another.
   std::vector<Descriptor> copies;
   for (auto& [number, descriptor] : launch.descriptors) {
-    descriptor = copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, kTopologyDescriptor + 1)).get();
-    if (descriptor < 0) fail("start the probe");
+    descriptor = copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, kLeaseDescriptor + 1)).get();
+    if (descriptor < 0) throw_system_failure("start the probe");
   }
-  std::vector<std::string> variables;
-  variables.reserve(launch.environment.size());
-  for (const auto& [name, value] : launch.environment) variables.push_back(name + "=" + value);
+  std::vector<std::string> variables = assignments_of(launch.environment);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -71,8 +57,44 @@ pid_t spawn(Launch launch) {
                                 pointers_to(launch.words).data(), pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail("start " + launch.words.front(), error);
+  if (error != 0) throw_system_failure("start " + launch.words.front(), error);
   return id;
+}
+
+}  // namespace
+
+Descriptor memory_file(std::string_view content) {
+  Descriptor file(memfd_create("gfxcheck", MFD_CLOEXEC));
+  if (!file) throw_system_failure("make a file in memory");
+  write_all(file.get(), content, "a file in memory");
+  return file;
+}
+
+std::pair<Descriptor, Descriptor> make_channel() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw_system_failure("make a socket pair");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<std::string> assignments_of(const Environment& environment) {
+  std::vector<std::string> assignments;
+  assignments.reserve(environment.size());
+  for (const auto& [name, value] : environment) assignments.push_back(name + "=" + value);
+  return assignments;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+bool is_memory_limited() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
 int milliseconds_until(Deadline deadline) {
@@ -80,21 +102,11 @@ int milliseconds_until(Deadline deadline) {
   return static_cast<int>(std::clamp<int64_t>(left.count(), 0, INT32_MAX));
 }
 
-}  // namespace
-
-Descriptor memory_file(std::string_view content) {
-  Descriptor file(memfd_create("gfxcheck", MFD_CLOEXEC));
-  if (!file) fail("make a file in memory");
-  write_all(file.get(), content, "a file in memory");
-  return file;
-}
-
 ChildProcess::ChildProcess(const Launch& launch) {
+  auto [our_channel, their_channel] = make_channel();
+  channel_ = std::move(our_channel);
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) fail("make a socket pair");
-  channel_ = Descriptor(ends[0]);
-  const Descriptor their_channel(ends[1]);
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe");
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_failure("make a pipe");
   output_pipe_ = Descriptor(ends[0]);
   const Descriptor their_output(ends[1]);
   fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
@@ -116,7 +128,7 @@ void ChildProcess::send(const ProbeRequest& request, int image, int names) {
   std::memcpy(CMSG_DATA(rights), files.data(), sizeof files);
   if (TEMP_FAILURE_RETRY(sendmsg(channel_.get(), &message, MSG_NOSIGNAL)) < 0 && errno != EPIPE &&
       errno != ECONNRESET) {
-    fail("write to the probe");
+    throw_system_failure("write to the probe");
   }
 }
 
@@ -124,7 +136,7 @@ std::optional<ProbeReply> ChildProcess::receive(Deadline deadline) {
   for (;;) {
     std::array<pollfd, 2> watched{{{channel_.get(), POLLIN}, {output_pipe_.get(), POLLIN}}};
     if (poll(watched.data(), watched.size(), milliseconds_until(deadline)) < 0 && errno != EINTR) {
-      fail("wait for the probe");
+      throw_system_failure("wait for the probe");
     }
     if (watched[1].revents != 0) drain_output();
     if (watched[0].revents != 0) break;

@@ -29,6 +29,18 @@ struct Launch {
 /// A file that has no name, and so can't be left behind.
 Descriptor memory_file(std::string_view content = {});
 
+/// The two ends of a socket pair that keeps messages whole.
+std::pair<Descriptor, Descriptor> make_channel();
+
+/// "NAME=value" for each.
+std::vector<std::string> assignments_of(const Environment& environment);
+/// As exec takes them.
+std::vector<char*> pointers_to(std::vector<std::string>& words);
+/// Whether a child inherits a limit on its address space, of which HIP reserves gigabytes.
+bool is_memory_limited();
+/// As poll takes it.
+int milliseconds_until(Deadline deadline);
+
 class ChildProcess {
  public:
   /// It gets a process group of its own, so that whatever it starts can be ended with it.

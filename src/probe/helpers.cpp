@@ -30,5 +30,6 @@ std::string helper_path(std::string_view name) {
 
 std::string probe_program_path() { return helper_path("gfxcheck-probe"); }
 std::string virtual_driver_path() { return helper_path("gfxcheck-virtual-gpu.so"); }
+std::string watcher_path() { return helper_path("gfxcheck-watcher.so"); }
 
 }  // namespace gfxcheck

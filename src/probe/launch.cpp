@@ -21,17 +21,15 @@ bool steers_rocm(std::string_view name) {
   return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-Environment child_environment(const ProbeSetup& setup) {
+Environment child_environment(const ProbeSetup& setup, const ScratchFolder& scratch) {
   Environment environment = setup.environment;
   if (setup.virtual_machine) {
     std::erase_if(environment, [](const auto& entry) { return steers_rocm(entry.first); });
+    environment.erase("LD_PRELOAD");
+    environment.merge(virtual_driver_variables(*setup.virtual_machine, environment, scratch));
     environment.merge(virtual_variables(*setup.virtual_machine));
-    // By descriptor, since this variable can't hold a path with a space in it.
-    environment["LD_PRELOAD"] = fmt::format("/proc/self/fd/{}", int{kDriverDescriptor});
-    // The virtual GPU has neither copy engines nor image hardware.
-    environment["HSA_ENABLE_SDMA"] = "0";
-    environment["HSA_DISABLE_IMAGE"] = "1";
   }
+  environment["TMPDIR"] = scratch.path();
   // Errors only, and to us.
   environment["AMD_LOG_LEVEL"] = environment["LOADER_ENABLE_LOGGING"] = "1";
   environment.erase("AMD_LOG_LEVEL_FILE");
@@ -64,9 +62,10 @@ std::optional<std::string> own_loader(const std::vector<std::string>& folders) {
 
 }  // namespace
 
-Launch hip_launch(const ProbeSetup& setup) {
+Launch hip_launch(const ProbeSetup& setup, const ScratchFolder& scratch) {
   Launch launch{.words = {probe_program_path(), setup.virtual_machine ? "virtual" : "real", setup.library},
-                .environment = child_environment(setup)};
+                .environment = child_environment(setup, scratch),
+                .descriptors = {{kLeaseDescriptor, scratch.lease()}}};
   std::vector<std::string> folders = library_folders(setup.library);
   const auto loader = own_loader(folders);
   if (loader) {

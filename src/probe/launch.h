@@ -6,6 +6,7 @@
 
 #include "machine/machine.h"
 #include "probe/child_process.h"
+#include "probe/scratch_folder.h"
 
 namespace gfxcheck {
 
@@ -20,7 +21,7 @@ struct ProbeSetup {
   std::chrono::milliseconds time_limit = std::chrono::minutes(1);
 };
 
-/// The words and variables; the descriptors are the caller's to add. Throws ProbeError.
-Launch hip_launch(const ProbeSetup& setup);
+/// Throws ProbeError.
+Launch hip_launch(const ProbeSetup& setup, const ScratchFolder& scratch);
 
 }  // namespace gfxcheck

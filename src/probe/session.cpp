@@ -1,6 +1,5 @@
 #include "probe/session.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/wait.h>
 
@@ -8,27 +7,13 @@
 #include <cstring>
 
 #include "probe/child/hip_api.h"
-#include "probe/helpers.h"
 #include "probe/probe_error.h"
 #include "probe/runtime_log.h"
-#include "probe/virtual_machine.h"
 
 namespace gfxcheck {
 namespace {
 
 using Kind = HipAnswer::Kind;
-
-std::string signal_name(int number) {
-  switch (number) {
-    case SIGABRT: return "SIGABRT";
-    case SIGBUS: return "SIGBUS";
-    case SIGFPE: return "SIGFPE";
-    case SIGILL: return "SIGILL";
-    case SIGSEGV: return "SIGSEGV";
-    case SIGTRAP: return "SIGTRAP";
-    default: return {};
-  }
-}
 
 HipAnswer trouble(std::string text, std::vector<std::string> log = {}) {
   return {.kind = Kind::Trouble, .text = std::move(text), .log = std::move(log)};
@@ -40,20 +25,9 @@ ProbeSession::ProbeSession(ProbeSetup setup, const ScratchFolder& scratch)
     : setup_(std::move(setup)), scratch_(scratch), start_(start_child(Logging::On)) {}
 
 HipAnswer ProbeSession::start_child(Logging logging) try {
-  Launch launch = hip_launch(setup_);
+  if (!launch_) launch_ = hip_launch(setup_, scratch_);
+  Launch launch = *launch_;
   if (logging == Logging::Off) launch.environment["AMD_LOG_LEVEL"] = "0";
-  launch.environment["TMPDIR"] = scratch_.path();
-  launch.descriptors[kLeaseDescriptor] = scratch_.lease();
-  Descriptor driver;
-  Descriptor topology;
-  if (setup_.virtual_machine) {
-    const std::string path = virtual_driver_path();
-    driver = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!driver) throw ProbeError(fmt::format("cannot open {}: {}", path, std::strerror(errno)));
-    topology = memory_file(virtual_topology(*setup_.virtual_machine));
-    launch.descriptors[kDriverDescriptor] = driver.get();
-    launch.descriptors[kTopologyDescriptor] = topology.get();
-  }
   devices_.clear();
   child_ = std::make_unique<ChildProcess>(launch);
   child_is_fresh_ = true;
@@ -65,17 +39,36 @@ HipAnswer ProbeSession::start_child(Logging logging) try {
   return trouble(error.what());
 }
 
-HipAnswer ProbeSession::load(int device, const ProbeImage& image, const std::vector<std::string>& kernels) try {
-  std::string names;
-  for (const std::string& kernel : kernels) names.append(kernel, 0, kernel.find('\0')).push_back('\0');
-  const Descriptor names_file = memory_file(names);
-  ProbeRequest request{image.offset, image.size, names.size(), device, image.mapped ? 1 : 0};
+HipAnswer ProbeSession::load(int device, const ProbeImage& image, const ProbeNames& names) try {
+  Symbols symbols;
+  for (const std::string& name : names.kernels) {
+    symbols.push_back(static_cast<char>(name == names.launched ? kLaunchedKernelName : kKernelName) + name);
+  }
+  for (const std::string& name : names.variables) symbols.push_back(char{kVariableName} + name);
+  ProbeRequest request{.offset = image.offset, .size = image.size, .device = device, .mapped = image.mapped};
+  HipAnswer answer = load_as_module(request, image.file, symbols);
 
+  // Registering every bundle would load each twice, and both ways search the same table.
+  const bool lacks_name =
+      answer.kind == Kind::Error && !answer.symbol.empty() && answer.call != "hipModuleLaunchKernel";
+  if (!names.registered || !lacks_name) return answer;
+  request.registers = 1;
+  const char kind = answer.call == "hipModuleGetGlobal" ? kVariableName : kKernelName;
+  HipAnswer resolved = ask(request, image.file, {kind + answer.symbol}, Logging::On);
+  child_.reset();
+  resolved.symbol = answer.symbol;
+  return resolved.kind == Kind::Error || resolved.kind == Kind::Crash ? resolved : answer;
+} catch (const ProbeError& error) {
+  child_.reset();
+  return trouble(error.what());
+}
+
+HipAnswer ProbeSession::load_as_module(ProbeRequest& request, int image, const Symbols& symbols) {
   const bool after_others = child_ && !child_is_fresh_;
-  HipAnswer answer = ask(request, image.file, names_file.get(), Logging::On);
-  if (image.mapped && answer.kind == Kind::Error && answer.number == kHipFileNotFound) {
+  HipAnswer answer = ask(request, image, symbols, Logging::On);
+  if (request.mapped != 0 && answer.kind == Kind::Error && answer.number == kHipFileNotFound) {
     request.mapped = 0;
-    answer = ask(request, image.file, names_file.get(), Logging::On);
+    answer = ask(request, image, symbols, Logging::On);
   }
   // An earlier image may have damaged the process or used up its memory; and some of HIP's log calls crash, where an
   // application, which has the log off, would go on. So these get a second hearing, alone and without the log.
@@ -84,30 +77,30 @@ HipAnswer ProbeSession::load(int device, const ProbeImage& image, const std::vec
   if (faulted || (after_others && (exhausted || answer.kind == Kind::Crash))) {
     child_.reset();
     std::vector<std::string> log = std::move(answer.log);
-    answer = ask(request, image.file, names_file.get(), Logging::Off);
+    answer = ask(request, image, symbols, Logging::Off);
     if (!answer.succeeded() && !log.empty()) answer.log = std::move(log);
     child_.reset();
   }
   return answer;
-} catch (const ProbeError& error) {
-  child_.reset();
-  return trouble(error.what());
 }
 
-HipAnswer ProbeSession::ask(const ProbeRequest& request, int image, int names, Logging logging) {
+HipAnswer ProbeSession::ask(ProbeRequest request, int image, const Symbols& symbols, Logging logging) {
   if (!start_.succeeded()) return trouble("HIP did not start");
   if (!child_) {
     HipAnswer restart = start_child(logging);
     if (!restart.succeeded()) return trouble("HIP did not start again after a crash or a hang", std::move(restart.log));
   }
   child_is_fresh_ = false;
-  child_->send(request, image, names);
-  return await_answer();
+  std::string names;
+  for (const std::string& symbol : symbols) names.append(symbol, 0, symbol.find('\0')).push_back('\0');
+  request.names_size = names.size();
+  child_->send(request, image, memory_file(names).get());
+  return await_answer(symbols);
 }
 
-HipAnswer ProbeSession::await_answer() {
+HipAnswer ProbeSession::await_answer(const Symbols& symbols) {
   const Deadline deadline = std::chrono::steady_clock::now() + setup_.time_limit;
-  HipAnswer answer;
+  HipAnswer answer{.under_memory_limit = is_memory_limited()};
   std::optional<ProbeReply> reply;
   while ((reply = child_->receive(deadline)) && (reply->kind == kReplyCalling || reply->kind == kReplyDevice)) {
     if (reply->kind == kReplyCalling) answer.call = reply->name;
@@ -118,7 +111,9 @@ HipAnswer ProbeSession::await_answer() {
     answer.number = reply->error;
     answer.name = reply->name;
     answer.text = reply->text;
-    answer.kernels = reply->kernels;
+    if (answer.kind == Kind::Error && reply->names_found < symbols.size()) {
+      answer.symbol = symbols[reply->names_found].substr(1);
+    }
   } else {
     describe_ending(answer);
   }
@@ -137,7 +132,7 @@ void ProbeSession::describe_ending(HipAnswer& answer) {
   const int status = child_->finish(std::chrono::steady_clock::now() + setup_.time_limit);
   if (WIFSIGNALED(status)) {
     answer.number = WTERMSIG(status);
-    answer.name = signal_name(answer.number);
+    answer.name = crash_signal_name(answer.number);
     answer.text = strsignal(answer.number);
   } else {
     answer.text = fmt::format("exit status {}", WEXITSTATUS(status));

@@ -24,6 +24,16 @@ struct ProbeImage {
   bool mapped = false;
 };
 
+/// What a program would ask an image for. Mangled.
+struct ProbeNames {
+  std::vector<std::string> kernels;
+  std::vector<std::string> variables;
+  /// One of the kernels, which is launched too. Only for a virtual GPU, where it doesn't run.
+  std::string launched;
+  /// They are what a host library registers.
+  bool registered = false;
+};
+
 class ProbeSession {
  public:
   /// Starts HIP. Never throws for a runtime that won't start: start() tells. `scratch` must outlive the session.
@@ -33,19 +43,24 @@ class ProbeSession {
   /// Each device's target id, in HIP's order.
   const std::vector<std::string>& devices() const { return devices_; }
 
-  /// Loads the image, looks up each kernel and unloads it.
-  HipAnswer load(int device, const ProbeImage& image, const std::vector<std::string>& kernels);
+  /// Loads the image as a module, looks up each name and unloads it. A name that a library registers and the module
+  /// lacks is then registered and resolved as in the program, and the answer is that one.
+  HipAnswer load(int device, const ProbeImage& image, const ProbeNames& names);
 
  private:
   enum class Logging { Off, On };
+  /// Each name after its ProbeNameKind.
+  using Symbols = std::vector<std::string>;
 
   HipAnswer start_child(Logging logging);
-  HipAnswer ask(const ProbeRequest& request, int image, int names, Logging logging);
-  HipAnswer await_answer();
+  HipAnswer load_as_module(ProbeRequest& request, int image, const Symbols& symbols);
+  HipAnswer ask(ProbeRequest request, int image, const Symbols& symbols, Logging logging);
+  HipAnswer await_answer(const Symbols& symbols = {});
   void describe_ending(HipAnswer& answer);
 
   ProbeSetup setup_;
   const ScratchFolder& scratch_;
+  std::optional<Launch> launch_;
   std::unique_ptr<ChildProcess> child_;
   bool child_is_fresh_ = true;
   std::vector<std::string> devices_;

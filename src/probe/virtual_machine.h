@@ -4,11 +4,17 @@
 #include <string>
 
 #include "machine/machine.h"
+#include "probe/scratch_folder.h"
 
 namespace gfxcheck {
 
-/// What the kernel would say of it, in the form that the driver reads (protocol.h). Throws ProbeError.
-std::string virtual_topology(const Machine& machine);
+/// Describes it in the scratch folder, and returns the variables that put it in place of this machine for a process
+/// that has `environment`. Throws ProbeError.
+Environment virtual_driver_variables(const Machine& machine, const Environment& environment,
+                                     const ScratchFolder& scratch);
+
+/// With only the GPUs within reach, under the driver's node numbers.
+Machine as_presented(Machine machine);
 
 /// Those of its variables that choose GPUs and code. A description is an input, and others could make the child open a
 /// library or write a file.

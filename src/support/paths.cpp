@@ -6,10 +6,7 @@
 
 namespace gfxcheck {
 
-std::string_view base_name(std::string_view path) {
-  path.remove_prefix(path.rfind('/') + 1);
-  return contains(path, "!") ? path.substr(path.rfind('!') + 1) : path;
-}
+std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string_view parent_path(std::string_view path) {
   const size_t slash = path.rfind('/');

@@ -6,7 +6,7 @@
 
 namespace gfxcheck {
 
-/// What follows the last `/`, or the last `!` of a member's path.
+/// What follows the last `/`.
 std::string_view base_name(std::string_view path);
 /// What precedes the last `/`: empty for a bare name, "/" for a name in the root.
 std::string_view parent_path(std::string_view path);

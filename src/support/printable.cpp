@@ -15,6 +15,24 @@ bool acts_on_display(llvm::UTF32 c) {
   return control || reorders_or_breaks || c == 0xfffe || c == 0xffff;
 }
 
+// A CI runner obeys what it reads in a job's output. GitHub's takes a line that begins with `::` after any blanks, and
+// `##[` anywhere in a line; Azure's takes `##vso[`. Any text may come to stand at the start of a line.
+std::string without_runner_commands(std::string text) {
+  // A runner may take characters beyond ASCII for blanks or pass over them, so they separate nothing here.
+  const auto counts = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+  const auto first = std::ranges::find_if(text, [&](char c) { return c != ' ' && counts(c); });
+  if (first == text.end() || (*first != ':' && text.find('#') == std::string::npos)) return text;
+  std::string result;
+  std::string seen;
+  for (const char c : text) {
+    const bool opens_command =
+        (c == ':' && seen == ":") || (c == '[' && (seen.ends_with("##") || seen.ends_with("##vso")));
+    result += opens_command ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string(1, c);
+    if (counts(c) && (c != ' ' || !seen.empty())) seen += c;
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -39,7 +57,7 @@ std::string printable(std::string_view text) {
     result += acts_on_display(code_point) ? fmt::format("\\u{:04x}", code_point) : std::string(at, next);
     at = next;
   }
-  return result;
+  return without_runner_commands(std::move(result));
 }
 
 }  // namespace gfxcheck

@@ -1,24 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace gfxcheck {
 
-/// Turns text as editors and shells save it into UTF-8: drops a byte order mark, and converts UTF-16 of either byte
-/// order, with or without the mark. Other bytes pass unchanged. Works piece by piece, so a log of any size will do.
-class TextDecoder {
- public:
-  /// The encoding is decided from the first piece, which should hold a few hundred bytes if the text has that many.
-  std::string decode(std::string_view piece);
+/// Whether `start` opens with the byte order mark of UTF-16, as the files that PowerShell writes do.
+bool is_utf16(std::string_view start);
 
- private:
-  enum class Encoding { Undecided, Bytes, Utf16Little, Utf16Big };
-
-  std::string_view detect(std::string_view start);
-
-  Encoding encoding_ = Encoding::Undecided;
-  std::string unfinished_;
-};
+/// A file's bytes as UTF-8, without a byte order mark. Nothing for UTF-16 that is damaged or cut short.
+std::optional<std::string> decode_text(std::string_view bytes);
 
 }  // namespace gfxcheck

@@ -1,23 +1,14 @@
 #include "support/workers.h"
 
-#include <sched.h>
-
-#include <algorithm>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
+#include "support/cores.h"
+
 namespace gfxcheck {
-namespace {
-
-size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::max(CPU_COUNT(&cores), 1) : 1;
-}
-
-}  // namespace
 
 Workers::Workers(size_t threads) : threads_(threads == 0 ? usable_cores() : threads), idle_(threads_ - 1) {}
 
@@ -50,20 +41,28 @@ void Workers::for_each(size_t count, const std::function<void(size_t)>& task) {
   };
 
   std::vector<std::thread> helpers;
+  // Whoever finishes last hands its place to this thread, and the others give theirs to loops that still have work.
+  std::atomic<size_t> at_work = 1;
+  const auto finish = [&] {
+    if (--at_work > 0) ++idle_;
+  };
   do {
     // Asked again before each task, since another loop may have finished with its threads.
     while (next + helpers.size() + 1 < count && borrow()) {
+      ++at_work;
       try {
         helpers.emplace_back([&] {
           while (run_one()) {
           }
-          ++idle_;
+          finish();
         });
       } catch (const std::system_error&) {
+        --at_work;
         break;  // The system has no thread to give; the budget stays smaller.
       }
     }
   } while (run_one());
+  finish();
   for (std::thread& helper : helpers) helper.join();
   if (failure) std::rethrow_exception(failure);
 }

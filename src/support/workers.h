@@ -17,6 +17,8 @@ class Workers {
   void for_each(size_t count, const std::function<void(size_t)>& task);
 
   bool several() const { return threads_ > 1; }
+  /// How many threads no loop is using now, for a library that starts its own.
+  size_t idle() const { return idle_; }
 
  private:
   bool borrow();

@@ -1,18 +1,20 @@
-// What to do about a cause, and what to ask. A harmful fix is worse than no answer.
+// What to tell the reporter: fixes that suit the message and the machine, and the command to ask for.
 #pragma once
 
-#include <span>
+#include <optional>
 
-#include "triage/diagnosis.h"
-#include "triage/situation.h"
+#include "triage/facts.h"
+#include "triage/ranking.h"
 
 namespace gfxcheck::triage {
 
-/// Adds the fixes. A confirmed cause keeps the check's own, less any that the reporter's setting rules out.
-/// `sign` is the strongest signature that speaks for the cause, if there is one.
-void advise(Cause& cause, const Signature* sign, const Facts& facts, const Situation& situation);
+/// Sets the cause's fixes, and the remedies that it warns against.
+void advise(RankedCause& cause, const Facts& facts);
 
-/// The one command that best tells the leading causes apart.
-Question deciding_question(std::span<const Cause> causes, const Situation& situation);
+/// Takes out an override or an upgrade that could do harm on a machine that only a text describes.
+void drop_unsafe_fixes(RankedCause& cause, const Facts& facts);
+
+/// Nothing if the report already holds all that could be asked for.
+std::optional<NextCommand> next_command(const Facts& facts);
 
 }  // namespace gfxcheck::triage

@@ -1,184 +1,427 @@
-// Words that describe the setting of a failure, and what they make likelier.
-#include "triage/signature.h"
+#include "triage/clues.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "rocm/compatibility.h"
+#include "rocm/override.h"
+#include "rocm/rocm_library.h"
+#include "support/paths.h"
+#include "support/ranges.h"
+#include "support/text.h"
 
 namespace gfxcheck::triage {
 namespace {
 
-using enum Code;
+using enum Bearing;
 
-// clang-format off
-constinit const Pattern kOutOfTheWayHelps{R"((?:disabl|\bhid|turn\w* off|switch\w* off|unplug|exclud|without).*(?:works?\b|fine|fix|solv|helps|goes away)|(?:works?\b|fine|fix|solv|goes away).*(?:disabl|\bhid|turn\w* off|switch\w* off|unplug|exclud|without))"};
-constinit const Pattern kOutOfTheWayInVain{R"(no (?:help|change|luck) (?:from|with|after) (?:disabl|hid|turn\w* off)|(?:disabl|\bhid|turn\w* off).*(?:(?:n't|not) (?:fix|help|work|solv|change)|no (?:difference|change|effect|luck))|(?:(?:n't|not) work|\beven|\bstill|\bsame)\b.* (?:with|after) .*(?:disabl|hidden|turned off))"};
-constinit const Pattern kInTheWay{R"((?:takes|took|detects|detected|picks|picked|selects|selected|chooses|chose|grabs|prefers|defaults to|lands on|tries (?:to use|using)|initiali[sz]es) (?:\w+ ){0,2}(?:igpu|integrated|onboard)|(?:igpu|integrated \w+) (?:\w+ ){0,2}(?:caus|interfer|confus|break|culprit|to blame|in the way)|with the (?:igpu|integrated \w+) (?:visible|enabled|active|switched on)|(?:caused by|because of|due to|blame) (?:the |my )?(?:igpu|integrated)|(?:igpu|integrated \w+) (?:is|gets|was|being) (?:picked|selected|chosen|enumerated first|listed first|device 0))"};
+constexpr unsigned kLoadFailure = kNoCode | kNoKernelFiles;
+/// The failures in which HIP may have met missing code without saying so.
+constexpr unsigned kSilentFailure = kCrash | kUntold;
 
-constinit const Clue kClues[] = {
-    // How the code was made.
-    {R"(ocml\.bc|ockl\.bc|oclc_\w*\*?\.bc|__ocml_|__ockl_|__oclc_|llvm-link|nogpulib|device[ -]lib(?:s|rar)|extern __device__|gpu-rdc|asanrtl)", kNoCode,
-     "the code is linked by hand or across files, which can leave a symbol undefined", {{{UndefinedSymbol, 34}}}},
-    {R"(notype (?:global|weak) \w+ und|undefined (?:weak )?symbols? in|unresolved (?:symbol|extern)|r_amdgpu_abs)", kNoCode,
-     "the code object has an undefined symbol", {{{UndefinedSymbol, 44}}}},
-    {R"(kernels? (?:that|which) (?:calls?|uses?)|kernels? (?:calling|using) |only (?:when|if) .{0,40}\b(?:calls?|uses?)\b|as soon as .{0,30}\b(?:calls?|uses?)\b|(?:other|simple|simpler|trivial) kernels? .{0,30}(?:load|work|run|fine))", kNoCode,
-     "whether it loads depends on what the kernel uses, so the target is right", {{{UndefinedSymbol, 22}, {TargetMissing, -15}}}},
-    {R"(\bstrip(?:ped|ping|s)?\b.{0,60}(?:hsaco|code object|\.co\b|kernel|binar|librar)|llvm-strip|strip-all|dh_strip|(?:^|[^-])\bpatchelf|objcopy|(?:hsaco|\.co\b|code object).{0,60}\bstripped|(?:once|when|after|if) (?:\w+ )?stripp(?:ed|ing)|install/strip)", kNoCode | kCrash,
-     "the file was stripped or rewritten after linking", {{{InvalidCodeObject, 40}}}},
-    {R"(\brel \(|filetype::object|llvm ir bitcode|42 43 c0 de|hiprtcgetbitcode|\.target sm_\d|nvvm compiler|hipmoduleload\w*.{0,40}ptx|shared object, x86-64|et_rel\b|rel \(relocatable|relocatable (?:file|object|elf)|lsb relocatable|filetype=obj|without linking|(?:not|never) linked|unlinked|amdgcn-\w*-mesa3d|amdpal|amdgcn-(?:-|unknown-unknown)|no (?:amdgpu )?metadata|missing metadata)", kNoCode,
-     "what was loaded may not be a linked HSA code object", {{{InvalidCodeObject, 44}}}},
-    {R"(code.object.version\W{0,3}[56]|code object v[56]\b|\bcov[56]\b|abi ?version: [34]\b|gfx[\d-]+-generic code)", kNoCode | kCrash,
-     "the code is in one of the newer formats", {{{CodeObjectVersion, 34}}}},
-    {R"(offload.compress|\bccob\b|compressed (?:offload |fat ?)?(?:bundle|binar|code))", kNoCode | kCrash,
-     "the bundle is compressed, in a format that the runtime may not read", {{{CodeObjectVersion, 46}, {NotALoadFailure, -8}}}},
-    {R"(amdgcnspirv)", kNoCode, "the code is SPIR-V, which only recent runtimes translate", {{{CodeObjectVersion, 50}}}},
-    {R"((?:gcn|amdgpu|gfx\w+|isa) assembl|assembly (?:by hand|kernel|file|code)|hand-?written (?:assembl|elf|kernel)|llvm-mc\b|\.amdgpu_hsa_kernel|\.amdhsa_kernel|(?:my|our) own (?:compiler|assembler|linker|elf|back ?end)|custom (?:assembler|linker|elf)|\bwrote \S+\.hsaco|(?:writes?|emits?|generates?) (?:the |an? )?elf\b)", kNoCode,
-     "the code object was not made by the usual compiler and linker", {{{InvalidCodeObject, 42}, {TargetMissing, -10}}}},
-    {R"(multi-?arch|-device-gfx|\[device-|kpack)", kNoCode,
-     "these packages keep their kernels in archives of their own for each GPU", {{{KernelLibraryMissing, 38}}}},
-    {R"(code.object.version\W{0,3}[2-4]|code.object.v[2-4]\b)", kNoCode,
-     "the code's format version was chosen, or is an old one", {{{CodeObjectVersion, 30}}}},
-    {R"((?:clang|llvm|flang|compiler).{0,24}trunk|upstream (?:clang|llvm)|clang[ -](?:version )?2\d\b|llvm[ -](?:version:? )?2\d\b|rustc nightly|zig (?:master|nightly)|llvm (?:main|nightly|head|bump|update|upgrade)|newer (?:clang|llvm|flang|compiler)|recent (?:clang|llvm|flang|compiler)|latest (?:clang|llvm|flang|compiler))", kNoCode,
-     "the compiler may be newer than the runtime", {{{CodeObjectVersion, 22}}}},
-    {R"(comgr fail\w* to get (?:the metadata|code object isa))", kNoCode,
-     "the runtime gave up before comparing targets", {{{TargetMissing, -12}}}},
-    {R"(triton error \[hip\])", kNoCode,
-     "Triton compiles for the GPU that it finds, with an LLVM and a HIP library of its own choosing",
-     {{{CodeObjectVersion, 26}, {MixedRuntime, 40}, {TargetMissing, -14}}}},
-    {R"(miopenstatus|miopen\(hip\)|miopen error|hiprtc)", kNoCode,
-     "the code may have been compiled on the spot, for the right processor", {{{FeatureMismatch, 18}, {CodeObjectVersion, 8}, {TargetMissing, -8}}}},
-    {R"(features?\W{1,3}-sramecc|ras_enable=0|(?:except|only|apart)\b.{0,30}hsa_xnack|\bxnack (?:on|off|mode|is|was|flag|setting|variant)\b|sramecc (?:on|off|mode|is|was|flag|setting|variant)\b|(?:with|without|enabl\w+|disabl\w+) (?:xnack|sramecc)\b|-m(?:no-)?sram-?ecc|-m(?:no-)?xnack)", kLoadError | kCrash,
-     "the report speaks of xnack or sramecc", {{{FeatureMismatch, 36}}}},
-    {R"(hsa_xnack\W{1,3}1|xnack\+|\+xnack|sramecc-|\bnoretry|ecc (?:is )?(?:off|disabled))", kNoCode,
-     "an unusual xnack or sramecc setting is in play", {{{FeatureMismatch, 18}}}},
+constinit const Pattern kHipSoname{R"(libamdhip64\.so\.\d)"};
+constinit const Pattern kOpenCall{R"( (hipmoduleload\w*|hiplaunchkernel) \( 0x)"};
 
-    // What is in the process.
-    {R"(ld_preload|ld_library_path|\bsourc(?:ed|ing)\b|module load)", kCrash | kHostLink | kNoDevice,
-     "the library search path may have been changed", {{{MixedRuntime, 8}}}},
-    {R"((?:two|both|multiple|several|different|second) (?:copies|copy|versions|installs|installations) of (?:the )?(?:rocm|hip|libamdhip|libhsa|hsa)|(?:two|both|multiple) rocm (?:version|install|release|runtime)|import order|order of (?:the )?imports|(?:torch|tensorflow|jax|triton)\W* (?:is |was )?imported (?:first|before|after)|import(?:ing)? \W?\w+\W? (?:before|after) \W?(?:import|torch)|left ?overs? from|(?:used|imported|loaded|initiali[sz]ed)(?: it)? first|(?:bundles|ships|carries|brings) (?:its|their) own|\bbundled (?:copy|lib(?:amd|hsa|roc|hip)|rocm|hip|runtime)|amdhip64\S*\.dll.{0,60}system32|system32.{1,2}amdhip64|(?:two|both|multiple|several) (?:different )?\W?lib(?:amdhip|hsa|amd_comgr|llvm)|(?:llvm|comgr|runtime|librar\w+).{0,30} (?:clash|conflict)|loaded twice)", kCrash | kHostLink | kNoDevice | kNoCode | kRunning,
-     "more than one copy of ROCm is within reach", {{{MixedRuntime, 40}}}},
-    {R"((?:picks? up|picked up|loads?|loaded|links? (?:to|against)|finds?|resolves? to) (?:the |an? )?(?:wrong|old|older|system|system's|distro|distribution|stale)\b.{0,24}(?:lib|rocm|hip|hsa|runtime|copy)|\bshadow(?:s|ed|ing)\b|(?:ubuntu|debian|fedora|distro|distribution)'s (?:own )?(?:rocm|hip|lib(?:amd|hsa|hip|roc))|side by side|(?:old|older|previous) rocm .{0,30}still)", kAnySign & ~kVague,
-     "a library of another ROCm may be found first", {{{MixedRuntime, 30}}}},
-    {R"(ld_preload=\S*(?:/rocm|libamdhip|libhsa|librccl|librocblas))", kCrash | kHostLink | kRunning | kUnexplained,
-     "a ROCm library is preloaded over the program's own", {{{MixedRuntime, 26}}}},
-    {R"(could not find cuda drivers|pip3? install (?:-u )?(?:tensorflow|jax|torch|llama-cpp-python|onnxruntime-gpu|cupy)`|pacman -s ollama[ ,`]|(?:n't|not) link (?:against|to) (?:\w+ ){0,3}(?:rocm|hip))", kNoDevice,
-     "the usual package of this program is not its ROCm build", {{{NoGpuCode, 34}}}},
-    {R"(virtualbox|vmware svga|hyper-v\b|--containall)", kNoDevice | kNoCode,
-     "such a virtual machine or container has no access to the GPU", {{{NoDeviceAccess, 44}}}},
-    {R"(hsa_override_gfx_version=(?:"\\"|[\d.]+\\r)|- hsa_override_gfx_version=["'])", kNoDevice,
-     "quotes or a carriage return became part of HSA_OVERRIDE_GFX_VERSION's value", {{{BadOverride, 86}}}},
-    {R"(hsa_override_gfx_version\W{1,3}\$\{\w+:?-\})", kNoDevice,
-     "this leaves HSA_OVERRIDE_GFX_VERSION set but empty, and then the runtime has no GPU", {{{BadOverride, 80}}}},
-    {R"(device [1-9]: (?:amd )?radeon(?:\(tm\))? graphics(?:$|[^,]|, compute capability 1)|device 0: (?:amd )?radeon(?:\(tm\))? graphics.*device 1)", kLoadError | kCrash,
-     "HIP lists integrated graphics beside another GPU", {{{MixedGpus, 24}}}},
-    {R"(extra-index-url.{0,60}rocm)", kNoDevice, "with an extra index, pip may still take PyPI's CUDA build", {{{NoGpuCode, 30}}}},
-    {R"(\bamdsmi\b.{0,40}(?:package|import|install)|import amdsmi)", kNoDevice,
-     "PyTorch counts GPUs through the amdsmi package, which may belong to another ROCm", {{{MixedRuntime, 24}}}},
-    {R"(\+cu1\d\d\b|torch\S* ?\S*\+cpu\b|cuda used to build pytorch: \d|version\.hip\W.{0,12}none)", kNoDevice,
-     "the installed PyTorch is a CUDA or CPU build", {{{NoGpuCode, 70}}}},
+bool is_before_vega(const ReportedGpu& gpu) { return gpu.info() != nullptr && gfx_version(*gpu.info()).major < 9; }
 
-    // The machine.
-    {R"(found for cycles|\bblender\b|darktable|davinci|hashcat|\bclinfo\b.{0,40}platforms)", kNoDevice,
-     "this program looks for ROCm's libraries as it starts, and shows no GPU without them", {{{HostLibraryMissing, 20}}}},
-    {R"(--gpus[= ]|--runtime[= ]nvidia)", kNoDevice, "this option passes in NVIDIA's devices, not AMD's", {{{NoDeviceAccess, 24}}}},
-    {R"(secure ?boot|nomodeset|vfio-pci|\bdkms\b.{0,40}(?:fail|error)|(?:systemd|system) service|as a service|on the host.{0,30}(?:works|fine|listed)|(?:works|fine) on the host|as root.{0,40}(?:works|fine|lists|shows)|(?:with|under) sudo.{0,40}(?:works|fine|lists|shows)|works (?:fine )?(?:as|with|under) (?:root|sudo)\b)", kNoDevice,
-     "the driver or the permissions are in doubt", {{{NoDeviceAccess, 28}}}},
-    {R"(rocminfo.{0,60}\b(?:lists|shows|sees|finds|detects|reports|works)\b (?:my|the (?:gpu|card|radeon)|it|both|fine|gfx)|rocminfo.{0,60}(?:and|but) (?:lists|shows|sees) (?:my|the|it)|device type: gpu)", kNoDevice,
-     "rocminfo reaches the GPU, so the driver works", {{{NoDeviceAccess, -14}, {MixedRuntime, 10}, {RuntimeTooOld, 6}, {HostLibraryMissing, 6}}}},
-    {R"(pcie atomic ops is not supported|atomicopscap:.*32bit- 64bit-)", kNamed | kNoDevice | kCrash | kRunning,
-     "the link to a GPU has no PCIe atomics, which matters only to some kernels and cards", {{{PcieAtomics, 34}}}},
-    {R"(\bassert\(|\bprintf\b.{0,40}(?:kernel|device)|(?:kernel|device).{0,40}\bprintf\b|hostcall)", kCrash | kRunning,
-     "a kernel uses printf or assert, which need PCIe atomics", {{{PcieAtomics, 40}}}},
-    {R"(pcie? atomic(?:s\b|ops| op))", kNoDevice | kCrash | kRunning, "PCIe atomics are mentioned", {{{PcieAtomics, 16}}}},
-    {R"(chipset (?:slot|lanes|x\d|pcie)|\briser|thunderbolt|\begpu|passthrough|pass-through|proxmox|vmware|virtual machine|\bkvm\b|\bqemu|\besxi|pcie? ?(?:gen ?)?2\.0)", kNamed | kNoDevice,
-     "the GPU is behind a chipset, an adapter or a hypervisor, which often lack PCIe atomics", {{{PcieAtomics, 12}}}},
-    {R"(pci\w* pass-?through|gpu pass-?through|passed through|\besxi|vmware|\bvfio|\briser|chipset (?:slot|lanes|x\d)|\bx[14] slot|thunderbolt)", kUnexplained | kRunning,
-     "ROCm's queues need PCIe atomics on some GPUs, and such links often have none", {{{PcieAtomics, 18}, {NoDeviceAccess, 18}}}},
-    {R"(\b(?:i3-|i5-|i7-|i3 |i5 |i7 )[23]\d\d\d[a-z]{0,2}\b|ivy bridge|sandy bridge|phenom|\b(?:fx-|fx\(tm\)-)[4689]\d\d0|core ?2 (?:duo|quad)|\bc2d\b|\bc2q\b|\bxeon [xelw][35]\d{3}|e5-[12]\d{3}l? v[12]\b|opteron)", kNamed | kNoDevice,
-     "CPUs from before Haswell and Zen mostly lack PCIe atomics", {{{PcieAtomics, 22}}}},
-    {R"(faulting module\W.{0,10}amdhip64|amdhip64\w*\.dll.{0,20}(?:\+ ?0x|!hip))", kCrash,
-     "HIP on Windows crashes when a GPU has no code, and an integrated one is often listed first", {{{MixedGpus, 34}, {TargetMissing, 12}}}},
-    {R"((?:works?|fine)\b.{0,50}(?:x16|16x|first|top|primary|other|another|cpu) (?:pcie? )?slot|mining rig|(?:stays|moves|goes) with the slot|follows the slot|second .{0,24}(?:x[148]|[148]x) slot)", kNoDevice | kUnexplained | kCrash,
-     "it depends on the slot, and slots behind the chipset often lack PCIe atomics", {{{PcieAtomics, 40}}}},
-    {R"(linux-firmware|gpu firmware|mes firmware|cwsr|(?:after|since) .{0,30}kernel (?:update|upgrade)|iommu)", kGpuFault,
-     "the kernel driver or firmware is in doubt", {{{NotALoadFailure, 12}}}},
-    {R"(hip::fatbinaryinfo|in hip_code_object\.cpp|in hip_fatbin\.cpp|hip::statco|hip::devicefunc|hip::function::|getstatfunc|platformstate::|__hipregisterfatbinary|ihiplaunchkernel|hiplaunchkernel.{0,40}libamdhip64)", kCrash,
-     "the crash is where HIP looks up a kernel's code, which some releases do when there is none",
-     {{{TargetMissing, 36}, {MixedGpus, 20}, {CodeObjectVersion, 18}}}},
-    {R"(#[0-3] .{0,120}libamdhip64|segfault at .{0,100} in libamdhip64|(?:crash|segfault)\w* (?:is )?in(?:side)? \W?libamdhip64)", kCrash,
-     "the crash is inside HIP, as it is in some releases when there is no code for the GPU", {{{TargetMissing, 10}, {MixedGpus, 6}, {MixedRuntime, 6}}}},
-    {R"(tensile\w*::\w*(?:library|load)|tensilehost|rocblas_initialize|rocblas_abort)", kCrash | kRunning,
-     "the crash is where a BLAS library reads its kernel files", {{{KernelLibraryMissing, 52}}}},
-    {R"(rocblas error|\btensile\b|hipblaslt.{0,40}(?:error|fail|crash)|\.kdb\b|(?:rocblas|hipblaslt) (?:package|folder|directory))", kRunning | kCrash,
-     "the failure is in a library that keeps its kernels in files", {{{KernelLibraryMissing, 36}}}},
-    {R"(rocr::amd::hsa::(?:loader|code)|amd::elf::|getelfsize|getsymboltable)", kCrash,
-     "the crash is in the code object loader", {{{InvalidCodeObject, 48}, {CodeObjectVersion, 44}}}},
-    {R"((?:like|want|trying|try)\b.{0,40}(?:use|run on|work on|run with) (?:the |my )?(?:amd )?igpu|(?:like|want|trying|try)\b.{0,40}(?:use|run on|work on|run with) (?:the |my )?(?:amd )?integrated)", kAnySign,
-     "the integrated GPU is the one wanted", {{{MixedGpus, -60}}}},
-    {R"((?:works?|fine|goes away|runs)\b.{0,30}(?:if|when|once|after|with) .{0,24}(?:disabl|hid|remov|turn\w* off|unplug)\w* (?:the |my )?(?:igpu|integrated|onboard|other|second|old)|disabling (?:the |my )?(?:igpu|integrated|onboard).{0,40}(?:fix|solv|helps|works)|each (?:card|gpu) (?:alone|on its own|by itself|separately)|either (?:card|gpu) (?:alone|on its own|by itself))", kAnySign,
-     "it works with one GPU out of the way", {{{MixedGpus, 70}}}},
-    {R"((?:picks?|picked|selects?|selected|chooses|chose|defaults? to|lands? on|uses|using|runs on) (?:the |my )?(?:igpu|integrated \w+) instead|(?:picks?|picked|selects?|selected|chooses|uses|using) the wrong (?:gpu|card|device)|(?:after|since) (?:i )?(?:add|install|plugg)\w* (?:in )?(?:a |the )?second (?:gpu|card)|(?:added|put|installed|plugged) .{0,80}(?:next to|alongside|beside|in addition to) (?:the|my|an?) |(?:picks?|picked|selects?|chooses|chose|uses|using) .{0,30}(?:igpu|integrated).{0,24} (?:rather than|instead of|over) )", kAnySign,
-     "another GPU than the one meant is involved", {{{MixedGpus, 44}}}},
-    {{R"(\bigpu|integrated (?:gpu|graphics|radeon)|onboard (?:gpu|graphics))", kOutOfTheWayHelps}, kAnySign,
-     "it works with the integrated GPU out of the way", {{{MixedGpus, 50}}}},
-    {{R"(\bigpu|integrated (?:gpu|graphics|radeon)|onboard (?:gpu|graphics))", kOutOfTheWayInVain}, kAnySign,
-     "it fails with the integrated GPU out of the way too", {{{MixedGpus, -110}}}},
-    {{R"(\bigpu|integrated|onboard)", kInTheWay}, kAnySign, "the integrated GPU is said to be in the way", {{{MixedGpus, 36}}}},
-    {R"((?:different|mixed|heterogeneous|dissimilar) (?:amd )?(?:gpus|cards|gpu (?:arch|generation|model|type))|(?:gpus|cards) (?:of|from|with) different|wrong (?:gpu|card)\b|mixed.(?:gpu|arch))", kAnySign & ~kVague,
-     "the machine's GPUs are said to differ", {{{MixedGpus, 36}}}},
-    {R"(pre-vega|polaris|doorbelltype)", kNoDevice, "recent runtimes don't drive GPUs from before Vega", {{{RuntimeTooNew, 52}}}},
-    {R"(providers_cuda|cudaexecutionprovider)", kHostLink,
-     "the program chose ONNX Runtime's CUDA provider, which is a setting", {{{NotALoadFailure, 16}}}},
-    {R"(flash.attention|memory.efficient|\bsdpa\b|scaled.dot.product|aotriton)", kRunning,
-     "PyTorch's attention kernels are in files of their own for each GPU", {{{KernelLibraryMissing, 22}}}},
-    {R"(\bonly (?:amd )?gpu\b|single gpu|\bno (?:igpu|integrated)|igpu (?:\(\w+\) )?(?:is )?(?:disabled|off|left out|excluded|hidden|masked)|integrated \w+ (?:is |are )?(?:disabled|off)|disabled (?:the |my )?(?:igpu|integrated))", kLoadError | kBreakdown,
-     "there is no second GPU", {{{MixedGpus, -45}}}},
+Place second_hip_soname(const std::vector<Line>& lines) {
+  std::string_view first;
+  for (const Line& line : lines) {
+    for (const auto& match : kHipSoname.find_all(line.folded)) {
+      if (first.empty()) first = match[0];
+      if (match[0] != first) return place_of(line, match[0]);
+    }
+  }
+  return {};
+}
 
-    // When it fails.
-    {R"((?:dropped|removed|deprecated|ended|discontinued) (?:\w+ )?support|support (?:\w+ ){0,4}(?:dropped|removed|deprecated|discontinued)|no longer supported)", kAnySign & ~kVague,
-     "support for the GPU is said to have ended", {{{RuntimeTooNew, 24}}}},
-    {R"((?:n't|not) (?:\w+ )?(?:support|know)\w* .{0,30}\byet\b|not yet support|(?:just|newly|recently) (?:released|launched)|brand.new (?:card|gpu))", kAnySign & ~kVague,
-     "the GPU is said to be new", {{{RuntimeTooOld, 22}}}},
-    {R"(intermittent|sporadic|randomly|at random|now and then|occasionally|(?:after|runs for|works for|fine for) (?:a few|several|some|about|around|\d+) (?:\w+ )?(?:minutes|hours|steps|iterations|epochs|images|requests|tokens|prompts)|(?:only|just) (?:with|for|at|on) (?:large|long|big|high)|smaller \w+ (?:\w+ )?(?:works?|are fine|is fine|runs?)\b)", kBreakdown | kRunning | kUnexplained,
-     "it runs for a while or for some inputs, so its code loads", {{{NotALoadFailure, 16}, {TargetMissing, -14}}}},
-    {R"((?:even|any|every) (?:a |the )?(?:simplest|trivial|simple|smallest|empty) (?:\w+ )?(?:kernel|op|operation|program|example|tensor)|(?:very )?first (?:kernel|launch|gpu op|tensor op|operation))", kCrash | kUnexplained,
-     "even the first or simplest kernel fails", {{{TargetMissing, 12}}}},
-    {R"(hsa_override_gfx_version\W? (?:is |was )?(?:still )?set\b.{0,40}\b(?:other|another|different|wrong)\b|(?:wrong|stale|leftover|forgotten) \W?hsa_override)", kAnySign,
-     "an override for other hardware is said to be set", {{{BadOverride, 56}, {NotALoadFailure, -30}}}},
-    {R"(without (?:the |that )?(?:override|hsa_override\w*).{0,30}(?:works|fine|runs)\b|(?:unsetting|removing|dropping) (?:the |that )?\W?(?:hsa_)?override.{0,40}(?:fix|solv|helps|works))", kAnySign,
-     "it works without the override", {{{BadOverride, 60}}}},
+class ClueFinder {
+ public:
+  explicit ClueFinder(const Facts& facts) : facts_(facts), machine_(facts.machine), gpu_(facts.gpu()) {}
+
+  std::vector<Clue> find() && {
+    if (facts_.shows(kSettled)) return {};
+    from_override();
+    if (facts_.deciding == nullptr) return std::move(clues_);
+    from_what_helped();
+    from_wheels();
+    from_visibility();
+    from_release();
+    from_other_gpus();
+    from_build();
+    from_features();
+    from_log();
+    from_surroundings();
+    from_own_output();
+    return std::move(clues_);
+  }
+
+ private:
+  void add(Code code, Bearing bearing, std::string reason, Place place = {}) {
+    clues_.push_back({code, bearing, std::move(reason), place});
+  }
+
+  Bearing proves_if(bool certain) const {
+    return certain && !machine_.doubtful && !machine_.only_disguised ? Proves : Suggests;
+  }
+
+  void from_override() {
+    const ReportedVariable* variable = facts_.variable(kFoldedOverride);
+    if (variable != nullptr && facts_.has(Mark::Windows) && !facts_.has(Mark::Wsl)) return;
+    const bool is_unread = facts_.has(Mark::OverrideSpokenOf) && facts_.posed_as() == nullptr;
+    if (is_unread && facts_.override_works() && facts_.shows(kGpuFault)) {
+      add(BadOverride, Allows, "the reporter speaks of an override", facts_.marks.at(Mark::OverrideSpokenOf));
+    }
+    if (variable != nullptr && !parse_override(variable->value)) {
+      const bool ignored = variable->value.empty() && facts_.rules && facts_.rules->ignores_empty_override;
+      if (ignored || !facts_.shows(kNoGpu | kSilentFailure | kCallFailed)) return;
+      return add(BadOverride, facts_.shows(kNoGpu) ? Proves : Suggests,
+                 "HSA_OVERRIDE_GFX_VERSION is not three numbers, which leaves the runtime with no GPU",
+                 variable->place);
+    }
+    const Processor* posed_as = facts_.posed_as();
+    if (posed_as == nullptr && facts_.shows(kGpuFault) && gpu_ != nullptr && runs_only_by_risky_override(*gpu_)) {
+      add(BadOverride, Allows,
+          fmt::format("published builds usually leave out {}, so an override may be set", gpu_->target.processor),
+          gpu_->place);
+    }
+    if (posed_as == nullptr || facts_.shows(kHostLink | kCompile)) return;
+    const Place place = variable != nullptr ? variable->place : machine_.disguise->place;
+    const bool is_unknown = gpu_ == nullptr || machine_.only_disguised;
+    if (is_unknown && facts_.shows(kGpuFault | kCrash | kNoCode)) {
+      add(BadOverride, Allows, "an override is set, and the text doesn't name the real GPU", place);
+    }
+    for (const ReportedGpu& gpu : machine_.gpus) judge_override(gpu, *posed_as, place);
+    if (machine_.cpu_graphics && facts_.shows(kNoGpu)) judge_override(*machine_.cpu_graphics, *posed_as, place);
+  }
+
+  bool uses_published_build() const { return facts_.has(Mark::PublishedBuild) && !facts_.has(Mark::BuiltFromSource); }
+
+  bool runs_only_by_risky_override(const ReportedGpu& gpu) const {
+    if (gpu.info() == nullptr || is_usually_built(gpu.target.processor) || is_before_vega(gpu)) return false;
+    return uses_published_build() && facts_.override_works() && !is_usually_built(gpu.info()->safe_stand_in);
+  }
+
+  void judge_override(const ReportedGpu& gpu, const Processor& posed_as, Place place) {
+    if (gpu.info() == nullptr) return;
+    const OverrideRisk risk = override_risk(*gpu.info(), posed_as);
+    const bool other_major = gfx_version(*gpu.info()).major != gfx_version(posed_as).major;
+    if (other_major && facts_.shows(kNoGpu) && facts_.rules && facts_.rules->override_keeps_major) {
+      add(BadOverride, proves_if(gpu.listed || &gpu == gpu_),
+          fmt::format("the override applies to the {} too, and ROCm {} then finds no GPU at all", gpu.target.processor,
+                      facts_.rules->name),
+          place);
+    } else if (risk == OverrideRisk::Harmful) {
+      // Either the other processor's code ran, or the GPU's own code was passed over.
+      const bool did_harm = &gpu == gpu_ && (facts_.shows(kGpuFault) || (facts_.shows(kNoCode) && build_covers(gpu)));
+      add(BadOverride, facts_.shows(kNoGpu) && facts_.deciding->printed ? Allows : proves_if(did_harm),
+          fmt::format("the override makes the {} pose as {}, whose code it can't run", gpu.target.processor,
+                      posed_as.name),
+          place);
+    } else if (risk == OverrideRisk::Risky && facts_.deciding != nullptr && facts_.shows(kGpuFault | kCrash)) {
+      add(BadOverride, Suggests,
+          fmt::format("the override makes the {} pose as {}; {}", gpu.target.processor, posed_as.name,
+                      kRiskyOverrideReason),
+          place);
+    }
+  }
+
+  void from_what_helped() {
+    for (const ReportedVariable& variable : facts_.variables) {
+      if (!variable.helped || facts_.shows(kHostLink | kCompile)) continue;
+      if (variable.name.ends_with("_visible_devices")) {
+        add(MixedGpus, Suggests, "it works once a variable hides some GPUs", variable.place);
+      } else if (variable.name == "hsa_xnack") {
+        add(FeatureMismatch, Suggests, "it works with another xnack setting", variable.place);
+      } else if (facts_.shows(kNoCode | kSilentFailure)) {
+        add(TargetMissing, Suggests, "it works once the GPU poses as another", variable.place);
+      }
+    }
+  }
+
+  void from_wheels() {
+    if (facts_.has(Mark::CudaOrCpuTorch) && facts_.shows(kNoGpu | kUntold)) {
+      const bool names_rocm_wheel = facts_.release && facts_.release->bundled;
+      add(NoGpuCode, names_rocm_wheel ? Suggests : Proves, "the PyTorch in use is a CUDA or CPU build",
+          facts_.marks.at(Mark::CudaOrCpuTorch));
+    }
+    const bool may_be_split =
+        facts_.has(Mark::MultiArchWheels) || (facts_.rules && facts_.rules->packages_split_by_gpu);
+    if (!may_be_split && facts_.rules && facts_.shows(kNoCode)) {
+      add(KernelLibraryMissing, Excludes, fmt::format("ROCm {} has no device packages", facts_.rules->name));
+    } else if (may_be_split && facts_.shows(kNoCode)) {
+      add(KernelLibraryMissing, facts_.has(Mark::MultiArchWheels) ? Suggests : Allows,
+          "AMD's multi-arch builds keep each GPU's kernels in a device package, which may not be installed",
+          facts_.has(Mark::MultiArchWheels) ? facts_.marks.at(Mark::MultiArchWheels) : facts_.release->place);
+    }
+  }
+
+  void from_visibility() {
+    const ReportedVariable* filter = filter_that_hides_all(facts_);
+    if (filter == nullptr) return;
+    const bool names_a_gpu = filter->value != "-1" && !filter->value.empty();
+    // Not every release takes an empty list for one that hides all.
+    add(NoDeviceAccess, facts_.shows(kNoGpu) && !filter->value.empty() ? Proves : Suggests,
+        names_a_gpu ? "ROCR_VISIBLE_DEVICES leaves one GPU, numbered 0, and a second filter asks for another"
+                    : "a *_VISIBLE_DEVICES variable hides every GPU",
+        filter->place);
+  }
+
+  void from_release() {
+    if (gpu_ == nullptr || gpu_->info() == nullptr || !facts_.shows(kNoGpu | kSilentFailure | kLoadFailure)) return;
+    if (const ReportedGpu* old = facts_.shows(kNoGpu) ? gpu_that_stops_hip(facts_) : nullptr) {
+      return add(
+          RuntimeTooNew, proves_if(facts_.rules.has_value()),
+          fmt::format("newer releases of ROCm don't start at all in a machine that holds a {}", old->target.processor),
+          old->place);
+    }
+    // What the oldest release in the table doesn't know yet, an older one doesn't either.
+    const Release& release = facts_.rules ? *facts_.rules : all_releases().front();
+    const Processor& processor = facts_.posed_as() != nullptr ? *facts_.posed_as() : *gpu_->info();
+    const bool too_new = release.has_reached(processor) || first_release_knowing(processor) == nullptr;
+    if (facts_.release && !release.knows(processor) && (facts_.rules || !too_new)) {
+      add(too_new ? RuntimeTooNew : RuntimeTooOld, proves_if(facts_.shows(kNoGpu)),
+          fmt::format("ROCm {} doesn't know {}", facts_.release->name, processor.name), facts_.release->place);
+    } else if (is_before_vega(*gpu_) && facts_.shows(kNoGpu | kUntold) && !has_account_of(NoDeviceAccess)) {
+      const bool is_early_release = facts_.release && !facts_.rules;
+      add(RuntimeTooNew, is_early_release ? Allows : Suggests, "ROCm has been dropping the GPUs before Vega",
+          gpu_->place);
+      add(PcieAtomics, Suggests, "the driver skips a GPU before Vega if its slot has no PCIe atomics", gpu_->place);
+    } else if (facts_.rules && facts_.shows(kNoGpu) && facts_.override_works()) {
+      add(RuntimeTooOld, Weakens, fmt::format("ROCm {} knows {}", facts_.release->name, processor.name));
+    }
+  }
+
+  bool has_account_of(Code code) const {
+    return std::ranges::any_of(facts_.messages, [&](const Message& message) {
+      // The driver also refuses a process when it has taken no GPU.
+      return message.causes.size() == 1 && has(message.causes, code) && message.signature->name != "device-refuses";
+    });
+  }
+
+  bool build_covers(const ReportedGpu& gpu) const {
+    return std::ranges::any_of(
+        facts_.build.targets, [&](const TargetId& code) { return relation_of(code, gpu.target) >= Relation::Generic; });
+  }
+
+  void from_other_gpus() {
+    if (!facts_.shows(kLoadFailure | kSilentFailure | kCallFailed)) return;
+    if (machine_.gpus.size() > 1) return from_second_gpu(machine_.gpus[1]);
+    if (gpu_ != nullptr && gpu_->target.processor == "gfx1036") {
+      add(MixedGpus, Suggests, "gfx1036 is the small GPU in a desktop CPU, which usually sits beside a card",
+          gpu_->place);
+    } else if (gpu_ != nullptr && gpu_->blamed && !gpu_->named && machine_.other_in_field) {
+      add(MixedGpus, Suggests, "the error names another GPU than the report does", machine_.other_in_field->place);
+    } else if (gpu_ != nullptr && gpu_->named && (gpu_->blamed || (gpu_->integrated() && !machine_.others_named))) {
+      add(MixedGpus, Excludes, "the GPU that fails is the one that the reporter means to use");
+    } else if (facts_.filters_gpus()) {
+      add(MixedGpus, Weakens, "a variable already hides some GPUs");
+    } else if (facts_.has(Mark::IntegratedGpu)) {
+      add(MixedGpus, Suggests, "the machine has integrated graphics too", facts_.marks.at(Mark::IntegratedGpu));
+    } else if (machine_.cpu_graphics && facts_.shows(kNoCode | kCrash)) {
+      add(MixedGpus, Allows, "the CPU has graphics of its own, unless they are switched off",
+          machine_.cpu_graphics->place);
+    } else if (gpu_ != nullptr && (gpu_->listed || !is_usually_built(gpu_->target.processor))) {
+      add(MixedGpus, gpu_->listed && !machine_.others_named ? Excludes : Weakens, "the text shows no second GPU");
+    }
+  }
+
+  void from_second_gpu(const ReportedGpu& second) {
+    const std::string beside =
+        fmt::format("{} is in the machine beside {}", second.target.processor, gpu_->target.processor);
+    if (gpu_->blamed && !second.blamed && second.integrated()) return;
+    if (facts_.deciding->signature->name == "program-isa" && build_covers(second)) {
+      add(MixedGpus, proves_if(true), beside + ", and its code was given to the other", second.place);
+    } else if (second.blamed && !gpu_->blamed) {
+      add(MixedGpus, proves_if(second.integrated() && facts_.shows(kLoadFailure)),
+          beside + ", and it is the one that the error names", second.place);
+    } else if (facts_.filters_gpus() || gpu_->blamed) {
+      add(MixedGpus, Allows, beside, second.place);
+    } else if (build_covers(*gpu_) && !build_covers(second)) {
+      add(MixedGpus, proves_if(facts_.shows(kNoCode)), beside + ", and the build has no code for it", second.place);
+    } else {
+      add(MixedGpus, Suggests, beside + ", and the build may have code for only one of them", second.place);
+    }
+  }
+
+  // As the runtime sees it.
+  TargetId reported_target() const {
+    const Processor* posed_as = facts_.posed_as();
+    return posed_as != nullptr && facts_.override_works() ? posing_as(gpu_->target, *posed_as) : gpu_->target;
+  }
+
+  void from_build() {
+    // A library that can't read a file lacks it, wherever else the file may lie.
+    const bool names_file = facts_.shows(kNoKernelFiles) && contains(facts_.deciding->place.line->folded, ".dat");
+    if (gpu_ != nullptr && facts_.shows(kNoKernelFiles) && !names_file && facts_.build.printed && build_covers(*gpu_)) {
+      add(KernelLibraryMissing, Weakens, fmt::format("the program lists {} among its own", gpu_->target.processor));
+    }
+    if (gpu_ == nullptr || !facts_.shows(kNoCode | kSilentFailure)) return;
+    const TargetId gpu = reported_target();
+    const ReportedBuild& build = facts_.build;
+    const auto related = [&](Relation relation) {
+      return find_where(build.targets, [&](const TargetId& code) { return relation_of(code, gpu) == relation; });
+    };
+    if (build.targets.empty()) return from_usual_builds(gpu);
+    if (const TargetId* code = related(Relation::Same)) {
+      const auto fits = [&](const TargetId& one) {
+        return one.processor == gpu.processor && features_fit(one, with_usual_features(gpu));
+      };
+      const bool settled = build.printed || facts_.variable("hsa_xnack") == nullptr;
+      if (settled && std::ranges::none_of(build.targets, fits)) {
+        add(FeatureMismatch, proves_if(facts_.shows(kNoCode) && build.printed),
+            fmt::format("the code is for {}, and the GPU is {}", to_string(*code), to_string(with_usual_features(gpu))),
+            build.place);
+      }
+    } else if (const TargetId* generic = related(Relation::Generic)) {
+      if (facts_.rules && facts_.rules->generic_targets) return;
+      add(CodeObjectVersion, proves_if(facts_.shows(kNoCode) && (facts_.rules || build.printed)),
+          fmt::format("the code is for {}, and older runtimes don't take generic targets", generic->processor),
+          build.place);
+    } else {
+      std::vector<std::string> names;
+      for (const TargetId& code : build.targets) add_unique(names, code.processor);
+      const bool serves_another =
+          std::ranges::any_of(machine_.gpus, [&](const ReportedGpu& one) { return &one != gpu_ && build_covers(one); });
+      add(TargetMissing, proves_if(facts_.shows(kNoCode) && !serves_another),
+          fmt::format("the build is for {}, and not for {}", join_some(names, 6), gpu.processor), build.place);
+    }
+  }
+
+  void from_usual_builds(const TargetId& gpu) {
+    if (is_usually_built(gpu.processor) || !facts_.shows(kNoCode | kCrash)) return;
+    // Where a second GPU or a missing archive may be to blame instead, what is usual proves nothing.
+    const Causes& causes = facts_.deciding->causes;
+    const bool says_no_entry = has(causes, FeatureMismatch) && !has(causes, KernelLibraryMissing);
+    const bool has_rival = std::ranges::any_of(
+        clues_, [](const Clue& clue) { return clue.bearing <= Suggests && clue.code != TargetMissing; });
+    add(TargetMissing,
+        proves_if(uses_published_build() && says_no_entry && !has_rival && !lacks_device_package(facts_)),
+        fmt::format("published builds usually leave out {}", gpu.processor), gpu_->place);
+  }
+
+  void from_features() {
+    if (!facts_.shows(kNoCode | kUntold)) return;
+    const Release* rules = facts_.rules ? &*facts_.rules : nullptr;
+    if (rules != nullptr && rules->generic_targets && rules->compressed_v3 == Support::Yes) {
+      // An object that was chosen and then refused may still be too old.
+      add(CodeObjectVersion, has(facts_.deciding->causes, InvalidCodeObject) ? Weakens : Excludes,
+          fmt::format("ROCm {} reads generic targets and compressed bundles", rules->name));
+    } else if (facts_.deciding != nullptr && is_rocm_library(base_name(facts_.deciding->subject))) {
+      add(CodeObjectVersion, Excludes, "ROCm's own libraries are built for its runtime");
+    } else if (facts_.has(Mark::BuiltByItsRocm) && !facts_.has(Mark::PublishedBuild)) {
+      add(CodeObjectVersion, Excludes, "a release's compiler writes what its runtime reads");
+    } else if (facts_.release && facts_.release->bundled && !facts_.release->second) {
+      add(CodeObjectVersion, Excludes, "a wheel brings the runtime that its code was built for");
+    }
+    if (gpu_ == nullptr || gpu_->info() == nullptr) return;
+    const ReportedVariable* xnack = facts_.variable("hsa_xnack");
+    if (!gpu_->info()->has(kXnack) && !gpu_->info()->has(kSramecc)) {
+      add(FeatureMismatch, Excludes, fmt::format("{} has no xnack or sramecc setting", gpu_->target.processor));
+    } else if (gpu_->target.xnack == Feature::On || (xnack != nullptr && xnack->value == "1")) {
+      add(FeatureMismatch, Suggests, "the GPU runs with xnack on, and much code is built for xnack off",
+          xnack != nullptr ? xnack->place : gpu_->place);
+    }
+  }
+
+  // At log level 3 HIP prints each call, and then its result.
+  void from_log() {
+    if (!facts_.shows(kCrash) || !facts_.has(Mark::HipLog)) return;
+    Place open;
+    for (const Line& line : facts_.lines) {
+      if (contains(line.folded, ": returned hip")) open = {};
+      if (kOpenCall.in(line.folded)) open = {&line};
+    }
+    if (open.line == nullptr) return;
+    const bool at_launch = contains(open.line->folded, "hiplaunchkernel");
+    for (const Code code : {at_launch ? TargetMissing : CodeObjectVersion, InvalidCodeObject}) {
+      add(code, Suggests, "HIP's log ends inside a call that loads code", open);
+    }
+    add(NotALoadFailure, Weakens, "HIP's log ends inside a call that loads code");
+  }
+
+  void from_surroundings() {
+    const bool lacks_devices = facts_.has(Mark::ContainerCommand) && !facts_.has(Mark::DevicesPassedIn);
+    if (lacks_devices && facts_.override_works() && facts_.shows(kNoGpu)) {
+      add(NoDeviceAccess, gpu_ != nullptr && gpu_->listed ? Suggests : Proves,
+          "the container was started without /dev/kfd", facts_.marks.at(Mark::ContainerCommand));
+    }
+    const Message* as_root =
+        find_where(facts_.messages, [](const Message& one) { return one.signature->name == "told-root-only"; });
+    // sudo also drops the variables.
+    if (as_root != nullptr && facts_.shows(kNoGpu) && facts_.variables.empty()) {
+      add(NoDeviceAccess, Proves, "the same works for root", as_root->place);
+    }
+    if (gpu_ != nullptr && gpu_->integrated() && !machine_.others_named) {
+      add(PcieAtomics, Excludes, "integrated graphics sit in no slot");
+    }
+    if (facts_.has(Mark::Wsl) && facts_.shows(kNoGpu)) {
+      const Place wsl = facts_.marks.at(Mark::Wsl);
+      if (facts_.has(Mark::Torch))
+        add(MixedRuntime, Suggests, "a wheel's own HSA runtime can't reach a GPU under WSL", wsl);
+      if (gpu_ == nullptr || !gpu_->listed) {
+        add(RuntimeTooOld, Suggests, "ROCm for WSL takes fewer GPUs than ROCm for Linux", wsl);
+      }
+    }
+    if (facts_.release && facts_.release->second && facts_.shows(kCrash | kHostLink | kCallFailed | kUntold)) {
+      add(MixedRuntime, facts_.shows(kHostLink) ? Allows : Suggests,
+          "the wheel brings one ROCm release, and the system has another", *facts_.release->second);
+    }
+    if (const Place other = second_hip_soname(facts_.lines);
+        other.line != nullptr && facts_.shows(kSilentFailure | kCallFailed)) {
+      add(MixedRuntime, Suggests, "the text names two major versions of libamdhip64", other);
+    }
+  }
+
+  void from_own_output() {
+    if (facts_.has(Mark::AllCodeLoaded) && facts_.shows(kCrash | kGpuFault | kCallFailed | kUntold)) {
+      add(NotALoadFailure, Proves, "gfxcheck run saw no load fail", facts_.marks.at(Mark::AllCodeLoaded));
+    } else if (facts_.has(Mark::DoctorPassed) && facts_.shows(kNoGpu)) {
+      add(NoDeviceAccess, Weakens, "gfxcheck doctor can reach the GPU");
+    }
+  }
+
+  const Facts& facts_;
+  const ReportedMachine& machine_;
+  const ReportedGpu* gpu_;
+  std::vector<Clue> clues_;
 };
-
-constinit const Marker kMarkers[] = {
-    {R"(rocm|\bhip(?:\b|[_a-z]*(?:error|blas|cc|rtc|module|launch|malloc|get|info|_))|amdgpu|amdgcn|amdhip|gfx\d|radeon|instinct|hsa[_-]|hsaco|hiperror|\bhsa\b|/dev/kfd|rocblas|miopen|rccl|zluda|amd[ _-](?:gpu|card|smi|graphics)|\brdna|\bcdna|comgr|\brocr|hip(?:memcpy|device|stream|init|rand|fft|sparse|solver)|\bon (?:an? |my )?amd\b|amd (?:igpu|apu|hardware|one|system|machine|user|support|device|video|build)|(?:gpu|card|graphics|mine) (?:is|are) (?:an? |from |by )?amd\b|(?:for|with|use|using|have|has) (?:an? )?amd(?:$|[.,;!?)]))", Mark::Amd},
-    {R"(hip ?error|rocm error|rocblas error|hsa_status|/dev/kfd|libamdhip|amdgpu:|zluda)", Mark::AmdAtWork},
-    {R"(nvidia|nvcc|cuda error|\+cu1\d\d)", Mark::Cuda},
-    {R"(geforce|\brtx ?\d|\bgtx ?\d|\bsm_\d\d|nvidia [ahlvb]\d|tesla [a-z]\d)", Mark::NvidiaCard},
-    {R"(\bgpus?\b|opencl)", Mark::AnyGpu},
-    {R"(\bcuda\b|cuda_|\bmetal\b|\bmps\b|apple|macos|intel\W{1,4}(?:arc|gpu|graphics|iris|u?hd)|oneapi|\bxpu|vulkan|directml|directx|opengl|webgl|webgpu|\bmali\b|adreno)", Mark::OtherGpuSoftware},
-    {R"(linux|ubuntu|debian|fedora|nixos|/opt/rocm|/home/|/usr/|\.so\b)", Mark::Linux},
-    {R"(\bwindows\b|\bwin ?1[01]\b|\bwin(?:32|64)\b|-win-|win_amd64|_windows\.go|\.dll\b|\.exe\b|\.bat\b|powershell|\$env:|hip sdk|adrenalin|winerror|:\\+users|\bc:\\|\bd:\\|\be:\\|\bf:\\|\\site-packages|program files|appdata)", Mark::Windows},
-    {R"(\bwsl|/dev/dxg|librocdxg|libdxcore|microsoft-standard)", Mark::Wsl},
-    {R"(docker|podman|container|kubernetes|\bk8s\b|apptainer|singularity|\blxc\b|flatpak)", Mark::Container},
-    {R"(--device[= ]\W?/dev/kfd|- \W?/dev/kfd|amd\.com/gpu)", Mark::DevicesPassedIn},
-    {R"(torch|comfyui|vllm|stable.diffusion)", Mark::Torch},
-    {R"(\btvm|\bmlc[_ -])", Mark::Tvm},
-    {R"(\biree|\.vmfb)", Mark::Iree},
-    {R"(ggml|llama\.cpp|llama-(?:cli|server|bench))", Mark::Ggml},
-    {R"(ollama|lm ?studio)", Mark::FiltersByKernelFiles},
-    {R"(hipmoduleload|hsa_executable_load|hsaco)", Mark::ModuleLoad},
-    {R"(hsa agents|device type: gpu|found \d+ rocm devices|rocm_agent_enumerator|gpu models and configuration)", Mark::GpuListing},
-    {R"(feature request|\[feature|\benhancement\b|please (?:add|consider|list|document|provide)|would be (?:\w+ )?(?:nice|great|good|useful|helpful|awesome|cool)|(?:i'd|would) (?:love|like) to (?:see|have|know|contribute|help)|any (?:plans?|eta|timeline)|(?:roadmap|release notes|changelog|pull request|this pr\b)|(?:planning|thinking|considering|about) (?:\w+ )?(?:buy|get|purchas|upgrad|switch)|should i (?:buy|get|use)|before (?:i )?buy|\[question|^question|just (?:curious|wondering|wanted to)|is there an? (?:option|flag|setting)|is there a way to (?:limit|set|choose|change|configure|get))", Mark::Request},
-    {R"((?:modulenotfound|syntax|name|type|attribute|connection|http|ssl|unicode\w+|jsondecode|key|value|parser)error|certificate_verify|address already in use)", Mark::PythonError},
-    {R"(hsa api call failure)", Mark::RocminfoFails},
-    {R"(amdgpu is supported|inference compute.*library=rocm)", Mark::GpuAccepted},
-    {R"(\bigpu|\bigp\b|device [1-9]: (?:amd )?radeon(?:\(tm\))? graphics(?:$|[^,]|, compute capability 1)|device 0: (?:amd )?radeon(?:\(tm\))? graphics.*device 1|integrated (?:gpu|graphics|radeon)|onboard (?:gpu|graphics)|built-in (?:gpu|graphics)|\bapu\b.{0,40}(?:discrete|dedicated|dgpu)|核显)", Mark::Integrated},
-    {R"(unsupported radeon igpu detected|dropping integrated gpu)", Mark::IntegratedSkipped},
-    {R"(loadlib\(\S*aqlprofile|amdgpu\.ids|amdgpu version file missing|hipblaslt on an unsupported architecture|no version information available|missing system database file|errors might be asynchronously reported|for debugging consider passing|to enable device-side assertions|libnvinfer|dlerror: libcuda|(?:load|lookup|locate|find) (?:\w+ ){0,2}\W?(?:lib)?cuda(?:rt)?\b|libnvidia-ml|(?:system32\\+|[ '"=])nvcuda\.dll|nvml\.dll|failed to load image python extension|hiperrornotready|hipmodulegetfunction: returned hiperrornotfound|hiperrorpeeraccessalreadyenabled|librccl-net|libnccl-net|libibverbs|vulnerability \w+|for hsa_override_gfx_version usage|crashkernel|svm_supported query failed|amdgpu_device_get_fd|solution found for xf32|hipblaslt failed, falling back|missing .iommu=pt|missing .hsa_force_fine_grain|libtpu\.so|librocm reported version|cannot find the function: cijk|^- \[ \] |^<!--.*-->$)", Mark::Harmless},
-    // Other software's routine complaints, as they turn up in pasted logs.
-    {R"(separate debuginfo|gnu_debugaltlink|shared library symbols|= -1 enoent|the pdb file|tcmalloc|lib[nr]ccl-(?:tuner|profiler)|net/ib : no device|mesa-loader|caught exception 'found no nvidia|xformers was built for|nvml shared library|out of memory when regular vae|hippointergetattributes: returned|clcreatecontextfromtype\(null|using code object v\d\.)", Mark::Harmless},
-};
-// clang-format on
 
 }  // namespace
 
-std::span<const Clue> clues() { return kClues; }
-std::span<const Marker> markers() { return kMarkers; }
+std::vector<Clue> find_clues(const Facts& facts) { return ClueFinder(facts).find(); }
+
+bool is_usually_built(std::string_view processor) {
+  constexpr std::string_view kUsual[] = {"gfx900",  "gfx906",  "gfx908",  "gfx90a",  "gfx942",  "gfx950", "gfx1030",
+                                         "gfx1100", "gfx1101", "gfx1102", "gfx1151", "gfx1200", "gfx1201"};
+  return has(kUsual, processor);
+}
+
+const ReportedGpu* gpu_that_stops_hip(const Facts& facts) {
+  const Release& release = facts.rules ? *facts.rules : all_releases().back();
+  if (facts.release && !facts.rules) return nullptr;
+  const auto stops = [&](const ReportedGpu& gpu) {
+    return gpu.info() != nullptr && !release.starts_beside(*gpu.info());
+  };
+  return std::ranges::all_of(facts.machine.gpus, stops) ? nullptr : find_where(facts.machine.gpus, stops);
+}
+
+const ReportedVariable* filter_that_hides_all(const Facts& facts) {
+  if (!facts.shows(kNoGpu | kSilentFailure | kCallFailed)) return nullptr;
+  const ReportedVariable* rocr = facts.variable("rocr_visible_devices");
+  const bool rocr_leaves_one = rocr != nullptr && !contains(rocr->value, ",");
+  return find_where(facts.variables, [&](const ReportedVariable& filter) {
+    if (filter.tried || !filter.name.ends_with("_visible_devices")) return false;
+    if (filter.value == "-1" || filter.value.empty()) return true;
+    return rocr_leaves_one && filter.name != rocr->name && filter.value != "0";
+  });
+}
+
+bool lacks_device_package(const Facts& facts) {
+  if (facts.has(Mark::DevicePackageInstalled)) return false;
+  return facts.has(Mark::MultiArchWheels) ||
+         (facts.has(Mark::Torch) && facts.rules && facts.rules->packages_split_by_gpu);
+}
 
 }  // namespace gfxcheck::triage

@@ -1,4 +1,4 @@
-// What a text says, each thing with its line, before anything is made of it.
+// What one person's posts say: the messages, the machine, and how the program was built and started.
 #pragma once
 
 #include <map>
@@ -6,107 +6,160 @@
 #include <string>
 #include <vector>
 
-#include "target/rocm_version.h"
-#include "target/target_id.h"
-#include "triage/evidence.h"
-#include "triage/signature.h"
-#include "triage/terms.h"
+#include "rocm/release.h"
+#include "rocm/target_id.h"
+#include "triage/messages.h"
 
 namespace gfxcheck::triage {
 
-/// Why a text names a target. The machine's come first, the most trusted last among them.
-enum class Role {
-  /// "It works on a ...", "a friend has a ...".
-  Elsewhere,
-  /// A CPU whose name implies integrated graphics.
-  Cpu,
-  /// An issue template's GPU field.
-  Field,
-  Prose,
-  Log,
-  /// The subject of an error message.
-  Blamed,
-  /// What a build was asked for.
-  Flag,
-  /// What a file, folder or program really has.
-  Listed,
+/// Something that the text mentions.
+enum class Mark {
+  Amd,
+  Windows,
+  Wsl,
+  Docker,
+  /// Any kind, Docker included.
+  Container,
+  /// The command that started the container is there, with its options.
+  ContainerCommand,
+  DevicesPassedIn,
+  /// /dev/kfd is shown as open to all, or the user as a member of its group.
+  MayOpenDevices,
+  Torch,
+  /// A framework or application that people install ready built.
+  PublishedBuild,
+  BuiltFromSource,
+  /// A command that compiles with the machine's own ROCm.
+  BuiltByItsRocm,
+  CudaOrCpuTorch,
+  MultiArchWheels,
+  /// A requirement or a list of packages has it, with its version.
+  DevicePackageInstalled,
+  Tvm,
+  Iree,
+  Ggml,
+  OpenMp,
+  IntegratedGpu,
+  /// A program chose a GPU, so those that it passed over don't matter.
+  GpuAccepted,
+  /// rocBLAS did without hipBLASLt.
+  FellBack,
+  OverrideSpokenOf,
+  HipLog,
+  RunReport,
+  DoctorReport,
+  /// `run` saw all the code load that the program used.
+  AllCodeLoaded,
+  DoctorPassed,
 };
 
-struct TargetMention {
+struct ReportedGpu {
   TargetId target;
-  Role role = Role::Prose;
-  /// Named by product or PCI id, which no override changes.
-  bool physical = false;
-  /// The name fits products of several processors.
-  bool ambiguous = false;
-  Source source;
+  Place place;
+  /// An error names it.
+  bool blamed = false;
+  /// A tool's output has it.
+  bool listed = false;
+  /// The reporter names it.
+  bool named = false;
+
+  const Processor* info() const { return target.info(); }
+  bool integrated() const { return info() != nullptr && info()->has(kIntegrated); }
 };
 
-/// Least trusted first.
-enum class ReleaseRole { Elsewhere, Stated, Path, Bundled };
-
-struct ReleaseMention {
-  RocmVersion version;
-  /// With its patch level, if the text gave one.
-  std::string name;
-  ReleaseRole role = ReleaseRole::Stated;
-  Source source;
+struct ReportedMachine {
+  /// The hardware's own processors, the one that the reporter means to use first.
+  std::vector<ReportedGpu> gpus;
+  /// Nothing but a reply, a template's field or words that contradict each other names the first.
+  bool doubtful = false;
+  /// The graphics in a named CPU, beside a card. They may be switched off.
+  std::optional<ReportedGpu> cpu_graphics;
+  /// The reporter names further GPUs, which may or may not be in the machine.
+  bool others_named = false;
+  /// A template's field names a GPU that is not among `gpus`.
+  std::optional<ReportedGpu> other_in_field;
+  /// A listing gives the first GPU this processor's name, as only an override makes it.
+  std::optional<ReportedGpu> disguise;
+  /// The text has the first GPU only under the name that the override gives it.
+  bool only_disguised = false;
 };
 
-struct Setting {
-  /// Lower case, as is the value.
+/// The targets that the failing code was built for, as far as the text tells.
+struct ReportedBuild {
+  std::vector<TargetId> targets;
+  Place place;
+  /// The failing program listed them itself. Otherwise they come from flags and names, and a part may have others.
+  bool printed = false;
+};
+
+struct ReportedVariable {
+  /// In lower case.
   std::string name;
   std::string value;
-  /// Spoken of as an experiment, so the failure was there without it.
+  Place place;
+  /// It was only tried or suggested, so the failure doesn't depend on it.
   bool tried = false;
-  /// Things are said to work with it.
   bool helped = false;
-  Source source;
 };
 
-/// A product name and a target that one device was listed with.
-struct DeviceLine {
-  std::string product_processor;
-  std::string reported_processor;
-  Source source;
+struct ReportedRelease {
+  /// As the text gives it: "5.4.0".
+  std::string name;
+  RocmVersion version;
+  Place place;
+  /// It is a wheel's, which brings its own runtime.
+  bool bundled = false;
+  /// The release of the system, where a wheel brings another.
+  std::optional<Place> second;
 };
 
-struct Hit {
-  Source source;
-  /// From a later post by the same person.
-  bool follow_up = false;
-};
-
-/// A call that HIP's log shows being made, and not returning.
-struct OpenCall {
-  bool is_launch = false;
-  Source source;
-};
-
-/// Repeats are left out and each list is capped, so the size is bounded whatever the text's.
+/// Its places point into `lines`, so it can be moved but not copied.
 struct Facts {
-  std::vector<TargetMention> targets;
-  std::vector<DeviceLine> disguised;
-  std::vector<ReleaseMention> releases;
-  std::vector<Setting> settings;
-  /// Each copy of the HIP or HSA runtime that a backtrace or a linker's listing shows, by folder.
-  std::map<std::string, Source> runtime_folders;
-  /// The major versions that each ROCm library appears with.
-  std::map<std::string, std::map<std::string, Source>> sonames;
-  /// Set if the last call in the log is a load or a launch.
-  std::optional<OpenCall> open_call;
-  std::map<const Signature*, Hit> signatures;
-  std::map<const Clue*, Source> clues;
-  std::map<Mark, Source> marks;
-  /// Marks made only by sentences about where things work.
-  std::map<Mark, Source> marks_elsewhere;
-  TermTally terms;
-  /// Posts by other people that were left out.
-  size_t other_posts = 0;
+  Facts() = default;
+  Facts(Facts&&) = default;
+  Facts& operator=(Facts&&) = default;
+
+  std::vector<Line> lines;
+  size_t posts_left_out = 0;
+  /// The first post shows no failure, so these are the facts of a reply, whose trouble may be another.
+  bool is_from_reply = false;
+  std::vector<Message> messages;
+  /// One of `messages`, or null.
+  const Message* deciding = nullptr;
+  std::map<Mark, Place> marks;
+  std::vector<ReportedVariable> variables;
+  ReportedMachine machine;
+  ReportedBuild build;
+  std::optional<ReportedRelease> release;
+  /// Those of `release`, unless it is older than the table.
+  std::optional<Release> rules;
 
   bool has(Mark mark) const { return marks.contains(mark); }
+  bool shows(unsigned failures) const {
+    return (failures & (deciding == nullptr ? kUntold : deciding->meaning().failure)) != 0;
+  }
+  const ReportedGpu* gpu() const { return machine.gpus.empty() ? nullptr : &machine.gpus.front(); }
+  /// The first assignment that was in force, or null.
+  const ReportedVariable* variable(std::string_view name) const;
+  /// Whether a variable leaves one GPU at most.
+  bool filters_gpus() const;
+  /// What the override in force, or one that a listing gives away, makes the GPUs pose as. May be null.
+  const Processor* posed_as() const;
+  bool override_works() const { return !has(Mark::Windows) && !has(Mark::Wsl); }
 };
 
-inline constexpr size_t kMostFactsOfAKind = 256;
+inline constexpr std::string_view kFoldedOverride = "hsa_override_gfx_version";
+
+/// The facts of the first person in the text who reports a failure.
+Facts read_facts(std::vector<Line> lines);
+
+// The parts of that, each in a file of its own.
+std::vector<ReportedVariable> read_variables(const std::vector<Line>& lines);
+std::optional<ReportedRelease> read_release(const std::vector<Line>& lines);
+/// Sets `machine` and `build`. Needs the messages and the variables.
+void read_machine(Facts& facts);
+
+/// Null if the value names none.
+const Processor* processor_of_override(std::string_view value);
 
 }  // namespace gfxcheck::triage

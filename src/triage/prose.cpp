@@ -2,84 +2,71 @@
 
 #include <algorithm>
 
+#include "support/text.h"
+
 namespace gfxcheck::triage {
 namespace {
 
-constexpr size_t kReach = 120;
-constexpr std::string_view kClauseEnds[] = {". ",      "; ",        "! ",       "? ",        " but ",
-                                            " while ", " whereas ", " though ", " although "};
-
+constinit const Pattern kClauseEnd{R"([.!?;] |,? (?:but|while|whereas|although|though|yet|until|and now) )"};
 constinit const Pattern kWorks{
-    R"((?:^|[^/])\b(?:works?|worked|fine|succeeds?|succeeded|passes|unaffected|without (?:error|problem|issue|trouble)s?|as expected|does what it should|no (?:problems?|issues?)|all good|happily|flawless\w*|runs? (?:well|ok|great|correctly)|(?:is|was|are) ok)\b)"};
-constinit const Pattern kFormerly{R"(\b(?:used to|previously|(?:upgraded|switched|moved|updated) from|replaced)\b)"};
-constinit const Pattern kBeforeOld{
-    R"(\b(?:(?:upgrad|updat|switch|mov|migrat|chang|go|bump)\w* (?:[\w-]+ ){0,3}from|went from|came from|swapp(?:ed|ing)(?: out)?|replac(?:ed|ing)|traded|sold) (?:(?:an?|my|our|the|old|older|amd|radeon|rocm|hip|version) )*v?$)"};
-constinit const Pattern kBeforeNew{
-    R"(\b(?:(?:upgrad|updat|switch|mov|migrat|chang|go|bump)\w* (?:[\w.-]+ ){0,7}to|went (?:[\w.-]+ ){0,6}to|(?:swapp(?:ed|ing)|replac(?:ed|ing)|traded) (?:[\w.-]+ ){1,6}(?:for|with|by)) (?:(?:an?|my|our|the|new|newer|amd|radeon|rocm|hip|version) )*v?$)"};
-constinit const Pattern kFails{
-    R"((?:n't|\bnot|\bnever|no longer|nothing|stopped) (?:\w+ )?work|\b(?:fail|crash|abort|segfault)|error:|(?:this|an|the|following|same) error)"};
-constinit const Pattern kOtherPeople{
-    R"(\b(?:someone|somebody|friend|colleague|other (?:users?|people)|another user|(?:on|in|from) another (?:machine|pc|computer|system)|(?:my|our) (?:old|previous|other) )\b)"};
-constinit const Pattern kRestOfBlankField{
-    R"(^[\w ]{0,28}: (?:n/a|could not collect|disabled)|^\w*_(?:devices|version)[:=](?: |\]|$))"};
-constinit const Pattern kDenial{
-    R"((?:\bno|(?:^|, )0|\bnot|n't|\bwithout|\bnever|\bnor) (?:had |seen |got |get )?(?:an? |any |the |gpu |even )?$)"};
-// Logs seldom have these, and are full of failures that don't matter.
-constinit const Pattern kSentenceWord{
-    R"(\b(?:the|an?|i|my|our|it|is|are|was|has|have|and|which|that|there|me|because)\b|n't|'s|[\x80-\xff])"};
-constinit const Pattern kGpuWork{
-    R"(gpu|\bcards?\b|\bapu\b|kernel|\bhip|rocm|\broc[a-z]{3}|hsa|opencl|clinfo|miopen|rccl|gfx\d|radeon|instinct|\bvega|\bnavi|\brx ?\d|\bmi\d\d|\d{4} ?xt|offload|inference|training|matmul|\bgemm|\brender|code object|xnack|sramecc|\bdevice\b|torch|tensorflow|\bjax\b|triton|llama|comfyui|vllm|blender|diffusion|generat(?:e|ing|ion)\b|benchmark|compiling|显卡|видеокарт|grafikkarte)"};
-constinit const Pattern kOtherSubject{
-    R"(\b(?:links?|urls?|typos?|spelling|readme|docs|documentation|line breaks?|website|web page|buttons?|menus?|css|themes?|translations?|downloads?|log ?in|password|licen[cs]e|40[134]|please add|feature request|would be nice)\b|(?:modulenotfound|syntax|name|type|attribute|filenotfound|connection|http|ssl|permission|parser|unicode\w+)error|certificate|address already in use|error (?:codes?|messages?|handling) \D)"};
+    R"(\b(?:work(?:s|ed|ing)|fine|ran|runs (?:well|for me)|passes|unaffected|no (?:trouble|problem|crash|error)s?)\b)"};
+constinit const Pattern kTrouble{
+    R"(n't\b|\b(?:not|never|no longer|stopped|only|fail\w*|crash(?:es|ed)|dies|broke\w*|segfault\w*)\b)"};
+constinit const Pattern kSomebodyElse{
+    R"(\b(?:friend|colleague|(?:an)?other (?:machine|pc|computer|system|issue|thread)|used to)\b|#\d+ \()"};
+constinit const Pattern kReplaced{
+    R"(\b(?:(?:\w+ed|went|\w+ing|upgrade|update) from|swapped|replaced|instead of|rather than|unlike) )"
+    R"((?:\w+ )?(?:rocm ?)?$)"};
+constinit const Pattern kDenial{R"(\b(?:not (?:a duplicate|the (?:same|usual))|unlike|unrelated to|rather than)\b)"
+                                R"(|(?:n't|\bnot|never|no longer) (?:get|see|print|hit)\w* (?:\w+ ){0,3}\W?$)"};
+constinit const Pattern kDeniedJustBefore{R"((?:\bno|\bnot|n't|\bwithout)(?: an?| the| any)? \W?$)"};
+constinit const Pattern kMovedOn{
+    R"(\b(?:fixed|solved|resolved|got past) (?:that|this|it)\b|\bnow (?:i|it) (?:get|fail|say|show)|\bnew error)"};
+constinit const Pattern kGone{
+    R"(\b(?:(?:is|are|was) (?:gone|fixed|solved)|went away|no longer (?:appears|happens))\b)"};
 
 }  // namespace
 
-std::string_view clause_around(std::string_view text, std::string_view part) {
-  const size_t at = offset_in(text, part);
-  std::string_view before = text.substr(at - std::min(at, kReach), std::min(at, kReach));
-  std::string_view after = text.substr(at + part.size(), kReach);
-  for (const std::string_view end : kClauseEnds) {
-    if (const size_t found = before.rfind(end); found != std::string_view::npos)
-      before.remove_prefix(found + end.size());
-    after = after.substr(0, after.find(end));
+std::string_view text_before(Place place, size_t length) {
+  const size_t taken = std::min(place.offset, length);
+  return std::string_view(place.line->folded).substr(place.offset - taken, taken);
+}
+
+std::string_view clause_at(Place place) {
+  constexpr size_t kReach = 200;
+  const std::string_view before = text_before(place, kReach);
+  const std::string_view near = std::string_view(place.line->folded).substr(place.offset - before.size(), 2 * kReach);
+  size_t start = 0;
+  for (const auto& end : kClauseEnd.find_all(near)) {
+    const size_t at = offset_in(near, end[0]);
+    if (at >= before.size()) return near.substr(start, at - start);
+    start = at + end[0].size();
   }
-  return text.substr(at - before.size(), before.size() + part.size() + after.size());
+  return near.substr(start);
 }
 
-bool says_it_works(std::string_view clause) { return kWorks.in(clause) && !kFails.in(clause); }
-
-bool speaks_of_elsewhere(std::string_view clause) {
-  return kOtherPeople.in(clause) || says_it_works(clause) || (kFormerly.in(clause) && !kFails.in(clause));
+bool is_in_quotes(Place place) {
+  const std::string_view before = text_before(place, place.offset);
+  return std::ranges::count(before, '`') % 2 == 1 || std::ranges::count(before, '"') % 2 == 1;
 }
 
-bool is_elsewhere(std::string_view text, std::string_view part) {
-  const std::string_view clause = clause_around(text, part);
-  const std::string_view before = clause.substr(0, offset_in(clause, part));
-  if (kBeforeOld.in(before)) return true;
-  return kBeforeNew.in(before) ? says_it_works(clause.substr(before.size())) : speaks_of_elsewhere(clause);
+bool says_it_works(std::string_view clause) { return kWorks.in(clause) && !kTrouble.in(clause); }
+
+bool moves_on(const Line& line) { return !line.fenced && kMovedOn.in(line.folded) && !contains(line.folded, "n't"); }
+
+bool is_elsewhere(Place place) {
+  const std::string_view clause = clause_at(place);
+  return says_it_works(clause) || kSomebodyElse.in(clause) || kReplaced.in(text_before(place, 40));
 }
 
-bool speaks_of_other_subject(std::string_view clause) { return kOtherSubject.in(clause); }
-
-bool speaks_of_gpu_work(std::string_view text, std::string_view part) {
-  const size_t at = offset_in(text, part);
-  const size_t earliest = at - std::min(at, 2 * kReach);
-  return kGpuWork.in(text.substr(earliest, at - earliest + 2 * kReach)) &&
-         !speaks_of_other_subject(clause_around(text, part));
-}
-
-bool is_blank_field(std::string_view text, std::string_view part) {
-  return kRestOfBlankField.in(text.substr(offset_in(text, part) + part.size(), kReach));
-}
-
-bool Phrase::holds_at(std::string_view text, std::string_view part) const {
-  if (statement_ != nullptr) {
-    const std::string_view clause = clause_around(text, part);
-    return statement_->in(clause) && kSentenceWord.in(clause);
-  }
-  const size_t at = offset_in(text, part);
-  const size_t reach = std::min<size_t>(at, 20);
-  return !kDenial.in(text.substr(at - reach, reach));
+bool is_ruled_out(Place place) {
+  const std::string_view clause = clause_at(place);
+  const size_t start = offset_in(place.line->folded, clause);
+  const std::string_view before = clause.substr(0, place.offset - std::min(start, place.offset));
+  // After a colon comes what was printed: "I don't get an image: HIP error". One inside quotes is the message's own.
+  const std::string_view said = is_in_quotes(place) ? before.substr(0, before.find_last_of("`\"")) : before;
+  const std::string_view unbroken = said.substr(said.rfind(':') + 1);
+  return kDenial.in(unbroken) || kDeniedJustBefore.in(said) || kGone.in(clause.substr(before.size()));
 }
 
 }  // namespace gfxcheck::triage

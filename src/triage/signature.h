@@ -1,136 +1,133 @@
-// The shape of triage's knowledge. The tables are in signatures/, clues.cpp and weights.cpp.
+// What triage knows about messages. The rows are in signatures/, one file for each subject.
 //
-// Points say how strongly something speaks for a cause: about 90 where a message names its cause, 60 for the usual
-// one among several, 20 for one that is merely possible. Patterns are matched against folded (lower-case) lines.
+// A signature recognises one message. Its meaning, which several messages may share, gives the causes that can lie
+// behind it. A meaning lists every cause that has to be ruled out before its first can be called likely; one that
+// needs something else in the text to point to it, such as an override, is left to clues.cpp.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "check/finding.h"
-#include "triage/prose.h"
+#include "findings/finding.h"
+#include "triage/pattern.h"
 
 namespace gfxcheck::triage {
 
-/// The kinds of trouble that a text can show. Bits.
-enum Sign : unsigned {
-  /// The runtime found no code, or refused it, and doesn't say why.
+/// What went wrong, as far as it matters to the clues. Bits.
+enum Failure : unsigned {
+  /// The runtime found no code for the GPU, or refused it.
   kNoCode = 1U << 0U,
-  kSideFiles = 1U << 1U,
-  /// A program compared the GPU with a list of its own and left it out.
-  kSkipped = 1U << 2U,
-  kNoDevice = 1U << 3U,
-  kHostLink = 1U << 4U,
-  kCompile = 1U << 5U,
-  /// A message that names a cause which no GPU, release or setting would change.
-  kNamed = 1U << 6U,
-  kGpuFault = 1U << 7U,
-  kCrash = 1U << 8U,
-  /// Out of memory and the like: the GPU was at work.
-  kRunning = 1U << 9U,
-  /// "It doesn't work". Speaks for no cause by itself.
-  kVague = 1U << 10U,
-  /// Work on the GPU fails, in words that no other row knows.
-  kUnexplained = 1U << 11U,
-};
-inline constexpr unsigned kLoadError = kNoCode | kSideFiles;
-inline constexpr unsigned kBreakdown = kGpuFault | kCrash;
-inline constexpr unsigned kAnySign = ~0U;
-
-struct Weight {
-  Code code = Code::NotChecked;
-  int points = 0;
-};
-using Weights = std::array<Weight, 6>;
-
-enum class Wording {
-  /// GPU software prints it.
-  Gpu,
-  /// Any program or person may say it, so it counts only in a text about AMD GPUs.
-  Common,
-  /// Any error of GPU software. It counts only on a line that says nothing more exact.
-  CatchAll,
-  /// As `Common`, and it counts only among words about GPU work, in a text that says nothing more exact.
-  LastResort,
-  /// As `LastResort`, but anywhere in a text that names its GPU and is no request or question.
-  Complaint,
+  kNoKernelFiles = 1U << 1U,
+  kNoGpu = 1U << 2U,
+  kHostLink = 1U << 3U,
+  kCompile = 1U << 4U,
+  /// A kernel ran and went wrong.
+  kGpuFault = 1U << 5U,
+  kCrash = 1U << 6U,
+  /// Anything else that a call into ROCm can return.
+  kCallFailed = 1U << 7U,
+  /// No fact about the machine changes what the message says.
+  kSettled = 1U << 8U,
+  /// The text doesn't say.
+  kUntold = 1U << 9U,
 };
 
-/// A sign of trouble.
-struct Signature {
-  Phrase pattern;
-  Sign sign = kVague;
-  Wording wording = Wording::Gpu;
-  std::string_view meaning;
-  /// The likeliest cause first.
-  Weights weights{};
-  /// A remedy for that first cause, more exact than its usual ones.
-  std::string_view fix_action;
-  std::string_view fix;
-  /// The HIP error that it spells, if any.
-  int hip_error = 0;
-};
-
-/// Words that are no trouble themselves, but shift the odds when one of `signs` is there.
-struct Clue {
-  Phrase pattern;
-  unsigned signs = 0;
-  std::string_view meaning;
-  Weights weights{};
-};
-
-/// The causes that can end in one of `signs`, likeliest first. They fill a list that would be short.
-struct Fallback {
-  unsigned signs = 0;
-  Weights weights{};
-};
-
-/// What a line says of the setting.
-enum class Mark {
-  Amd,
-  /// AMD's software is not merely named, as any PyTorch or ollama report names it, but speaks.
-  AmdAtWork,
-  Cuda,
-  NvidiaCard,
-  AnyGpu,
-  /// Another maker's GPU, or a way to use one that isn't ROCm.
-  OtherGpuSoftware,
-  Linux,
-  Windows,
-  Wsl,
-  Container,
-  DevicesPassedIn,
-  Torch,
-  Tvm,
-  Iree,
-  Ggml,
-  /// The program leaves out a GPU for which rocBLAS has no files, and uses the CPU.
-  FiltersByKernelFiles,
-  ModuleLoad,
-  /// The text has a tool's list of all GPUs.
-  GpuListing,
-  RocminfoFails,
-  /// A program chose a GPU, so those that it skipped don't matter.
-  GpuAccepted,
-  Integrated,
-  IntegratedSkipped,
-  /// The text asks for a feature or for advice.
-  Request,
-  /// One of those that have nothing to do with a GPU.
-  PythonError,
-  /// A message that looks like trouble and isn't. No sign is read from the words around it.
+/// How much a message tells. The most telling one decides.
+enum class Level {
+  /// Healthy runs print it. It hides whatever else matches near it.
   Harmless,
+  /// Somebody says that GPU work fails, and no more.
+  Complaint,
+  /// The program goes on after it, often unharmed.
+  Notice,
+  /// What people say of a failure, in their own words.
+  Account,
+  /// How the program ended, whatever the reason.
+  Ending,
+  Error,
+  /// It gives the reason for an error.
+  Reason,
+  /// gfxcheck's own finding, pasted back.
+  Finding,
 };
 
-struct Marker {
+using enum Code;
+
+/// The usual one first.
+class Causes {
+ public:
+  constexpr Causes(std::initializer_list<Code> codes) : count_(codes.size()) {
+    std::ranges::copy(codes, codes_.begin());
+  }
+  const Code* begin() const { return codes_.data(); }
+  const Code* end() const { return codes_.data() + count_; }
+  size_t size() const { return count_; }
+
+ private:
+  std::array<Code, 7> codes_{};
+  size_t count_;
+};
+
+/// Takes the place of the usual fixes of a meaning's first cause. `{gpu}` and `{subject}` are filled in.
+struct OwnFix {
+  Action action = Action::Workaround;
+  std::string_view text;
+};
+
+enum Trait : unsigned {
+  /// Programs that have nothing to do with ROCm print it too, so it counts only in a text about AMD GPUs.
+  kAnyProgram = 1U << 0U,
+  /// The program may go on after it, so a later error about something else outranks it.
+  kMayGoOn = 1U << 1U,
+  /// If it has a subject, it counts only if that is one of ROCm's own libraries.
+  kOfRocmLibrary = 1U << 2U,
+};
+
+struct Meaning {
+  std::string_view text;
+  Level level = Level::Error;
+  Failure failure = kSettled;
+  Causes causes{};
+  unsigned traits = 0;
+  OwnFix fix;
+
+  /// People say it; no program prints it.
+  bool is_in_words() const { return level == Level::Account || level == Level::Complaint; }
+};
+
+struct Signature {
+  std::string_view name;
+  const Meaning& meaning;
+  /// Its first group, if it has one, is the message's subject: a library or a symbol.
   Pattern pattern;
-  Mark mark = Mark::Amd;
+  /// A line that it must match.
+  std::string_view example;
+  /// The project and file that print it, or one of the two below.
+  std::string_view source;
 };
 
-std::span<const Signature> signatures();
-std::span<const Clue> clues();
-std::span<const Marker> markers();
-std::span<const Fallback> fallbacks();
+inline constexpr std::string_view kSeenInReports = "seen in reports; its source was not looked up";
+inline constexpr std::string_view kOwnWords = "people's own words";
+
+std::span<const Signature> loading_signatures();
+std::span<const Signature> library_signatures();
+std::span<const Signature> device_signatures();
+std::span<const Signature> host_signatures();
+std::span<const Signature> running_signatures();
+std::span<const Signature> harmless_signatures();
+std::span<const Signature> account_signatures();
+
+inline std::vector<const Signature*> all_signatures() {
+  std::vector<const Signature*> all;
+  for (const auto table : {loading_signatures(), library_signatures(), device_signatures(), host_signatures(),
+                           running_signatures(), harmless_signatures(), account_signatures()}) {
+    for (const Signature& row : table) all.push_back(&row);
+  }
+  return all;
+}
 
 }  // namespace gfxcheck::triage

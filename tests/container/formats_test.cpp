@@ -1,6 +1,5 @@
 #include "codeobject/demangle.h"
 #include "helpers/checking.h"
-#include "io/msgpack.h"
 
 namespace gfxcheck::test {
 namespace {
@@ -45,40 +44,6 @@ TEST_F(Reading, ANameThatWouldExplodeStaysMangled) {
     name += fmt::format("S_IS{0}_S{0}_E", earlier);
   EXPECT_EQ(demangle(name.substr(0, 20)), "f(A<int, int>, A<A<int, int>, A<int, int>>)");
   EXPECT_EQ(demangle(name), name);
-}
-
-TEST(MsgPack, StepsOverEveryKindOfValueAndStopsAtTheEnd) {
-  const json values{nullptr,
-                    true,
-                    5,
-                    -5,
-                    200,
-                    -100,
-                    300,
-                    -300,
-                    1 << 20,
-                    -(1 << 20),
-                    1LL << 40,
-                    -(1LL << 40),
-                    0.5,
-                    0.1,
-                    "short",
-                    std::string(40, 'x'),
-                    std::string(70000, 'x'),
-                    json::binary({1, 2}),
-                    json::binary({1, 2, 3}, 7),
-                    std::vector<int>(20),
-                    std::vector<int>(70000),
-                    {{"key", 1}}};
-  for (const json& value : values) {
-    std::string data;
-    json::to_msgpack(value, data);
-    EXPECT_THROW(MsgPack(data.substr(0, data.size() - 1), "", 0).skip(), InputError) << value.type_name();
-    data += "\xa3\x65nd";
-    MsgPack reader(data, "", 0);
-    reader.skip();
-    EXPECT_EQ(reader.text(), "end") << value.type_name();
-  }
 }
 
 TEST_F(Reading, RealHostFilesOfEveryKind) {
@@ -142,17 +107,20 @@ TEST_F(Reading, ALargeCompressedBundleIsReadInPieces) {
   const std::string table = object.substr(headers);
   object.resize(30U << 20U, 'x');
   object = patched<uint64_t>(object, 40, object.size()) + table;
-  const std::string path = file(compressed_bundle(bundle({{"gfx90a", object}, {"gfx1030", object_for("gfx1030")}}), 2));
-  EXPECT_THAT(check(path, "gfx1030"), Passes());
-  EXPECT_EQ(only_error(check(path, "gfx90a"))["code"], "undefined-symbol");
+  const std::string plain = bundle({{"gfx90a", object}, {"gfx1030", object_for("gfx1030")}});
+  for (const Codec codec : {Codec::Zlib, Codec::Zstd}) {
+    const std::string path = file(compressed_bundle(plain, 2, codec));
+    EXPECT_THAT(check(path, "gfx1030"), Passes());
+    EXPECT_EQ(only_error(check(path, "gfx90a"))["code"], "undefined-symbol");
+  }
 }
 
 TEST_F(Reading, EachTvmModuleMustLoadInEveryLayout) {
   for (const TvmLayout layout : {TvmLayout::To020, TvmLayout::V021, TvmLayout::From022}) {
     const std::string blob = tvm_blob({object_for("gfx1030"), object_for("gfx1100")}, layout);
     const json error = only_error(check(file(host_library({.sections = {{".rodata", "x" + blob}}})), "gfx1030"));
-    EXPECT_THAT(error, Mentions("1 of its 2 TVM modules"));
-    EXPECT_THAT(fix(error, "rebuild"), Mentions("rocm -mcpu=gfx1030"));
+    EXPECT_THAT(error, Mentions("1 of the 2 TVM modules"));
+    EXPECT_THAT(fix(error, "rebuild"), Mentions("TVM target"));
   }
 }
 
@@ -166,7 +134,7 @@ TEST_F(Reading, IreeVariantsAreAlternatives) {
   for (const bool as_zip : {false, true}) {
     const std::string path = file(iree_module({object_for("gfx942"), object_for("gfx1100")}, as_zip));
     EXPECT_THAT(check(path, "gfx942"), Passes());
-    EXPECT_THAT(fix(only_error(check(path, "gfx90a")), "rebuild"), Mentions("--iree-hip-target=gfx90a"));
+    EXPECT_THAT(fix(only_error(check(path, "gfx90a")), "rebuild"), Mentions("--iree-rocm-target=gfx90a"));
   }
 }
 

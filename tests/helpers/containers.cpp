@@ -1,5 +1,7 @@
 #include "helpers/containers.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <bzlib.h>
 #include <llvm/Support/MD5.h>
 #include <lzma.h>
@@ -9,7 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "helpers/files.h"
-#include "target/target_id.h"
+#include "rocm/target_id.h"
 
 namespace gfxcheck::test {
 namespace {
@@ -34,6 +36,24 @@ std::string relabelled(const std::string& object, const std::string& target) {
   return patched(object, 48, id.info()->elf_machine | bits(kXnack, id.xnack) << 8U | bits(kSramecc, id.sramecc) << 10U);
 }
 
+std::string filtered(const std::string& data, int (*add_filter)(archive*)) {
+  std::string out(2 * data.size() + 1024, '\0');
+  size_t size = 0;
+  archive* writer = archive_write_new();
+  add_filter(writer);
+  archive_write_set_format_raw(writer);
+  archive_write_set_options(writer, "compression-level=1");
+  archive_write_open_memory(writer, out.data(), out.size(), &size);
+  archive_entry* entry = archive_entry_new();
+  archive_entry_set_filetype(entry, AE_IFREG);
+  archive_write_header(writer, entry);
+  archive_write_data(writer, data.data(), data.size());
+  archive_entry_free(entry);
+  archive_write_free(writer);
+  out.resize(size);
+  return out;
+}
+
 }  // namespace
 
 std::string padded(std::string data, size_t alignment) {
@@ -42,6 +62,9 @@ std::string padded(std::string data, size_t alignment) {
 }
 
 std::string compress(const std::string& data, Codec codec) {
+  if (codec == Codec::Lz4) return filtered(data, archive_write_add_filter_lz4);
+  if (codec == Codec::Lzip) return filtered(data, archive_write_add_filter_lzip);
+  if (codec == Codec::Lzma) return filtered(data, archive_write_add_filter_lzma);
   std::string out(data.size() + data.size() / 8 + 1024, '\0');
   auto* const to = reinterpret_cast<uint8_t*>(out.data());
   const auto* const from = reinterpret_cast<const uint8_t*>(data.data());

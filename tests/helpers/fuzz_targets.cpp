@@ -2,19 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/check.h"
-#include "check/judge.h"
 #include "cli/program.h"
 #include "codeobject/demangle.h"
-#include "collect/search_path.h"
+#include "commands/check/check.h"
+#include "commands/check/check_report.h"
 #include "container/objects.h"
 #include "container/read_file.h"
 #include "helpers/files.h"
-#include "report/check_report.h"
+#include "inventory/loader/search_path.h"
+#include "rocm/names/gpu_name.h"
+#include "rocm/names/name_tag.h"
 #include "support/text.h"
 #include "support/usage_error.h"
-#include "target/gpu_name.h"
-#include "target/name_tag.h"
+#include "verdict/judge.h"
+#include "verdict/reading_plan.h"
 
 namespace gfxcheck::test {
 namespace {
@@ -25,12 +26,13 @@ constexpr uint64_t kMostInflated = 4U << 20U;
 void read_and_judge(std::string_view input, std::string_view name) {
   static const Question question{named_machines({"gfx1030,gfx90a"}), parse_release_lists({"5.7-debian,6.4"})};
   const Bytes bytes = memory_bytes(std::string(input));
-  ReadPlan plan{.depth = input.size() % 2 == 0 ? ReadPlan::Depth::Everything : ReadPlan::Depth::Selected,
-                .gpus = {question.machines[0].gpus[0].target, question.machines[1].gpus[0].target}};
+  ReadPlan plan = reading_plan_for({question.machines[0].gpus[0].target, question.machines[1].gpus[0].target});
+  if (input.size() % 2 == 0) plan.depth = ReadPlan::Depth::Everything;
+  plan.host_symbols = true;
   plan.limits.inflated = kMostInflated;
-  Inventory inventory{.inputs = {{.paths = {"input"}}}};
+  Inventory inventory{.inputs = {{.paths = {ShownPath("input")}}}};
   const auto contents = std::make_shared<FileContents>(read_file_contents(bytes, name, plan));
-  inventory.files.push_back({.path = "input", .named = true, .contents = contents});
+  inventory.files.push_back({.path = ShownPath("input"), .named = true, .contents = contents});
   const CheckReport report = judge(inventory, question);
   if (!contents->problems.empty() && report.verdict == Verdict::Pass) throw std::logic_error("a damaged file passed");
   check_text(report, Style{});

@@ -17,6 +17,13 @@ struct HostLibrary {
   /// Further sections, by name.
   Entries sections;
   unsigned machine = 62;
+  std::vector<std::string> imported;
+  std::vector<std::string> exported;
+  /// From library to symbol version.
+  Entries needed_versions;
+  std::vector<std::string> defined_versions;
+  bool executable_stack = false;
+  bool is_program = false;
 };
 
 /// A small but well-formed ELF shared library.

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "helpers/host_library.h"
+#include "helpers/images.h"
+#include "helpers/offloading.h"
 
 namespace gfxcheck::test {
 namespace {
@@ -45,6 +47,14 @@ std::string tar(const Entries& members) { return write_archive(archive_write_set
 
 std::string old_tar(const Entries& members) { return write_archive(archive_write_set_format_v7tar, members); }
 
+std::string cpio(const Entries& members) { return write_archive(archive_write_set_format_cpio_newc, members); }
+
+std::string seven_zip(const Entries& members) { return write_archive(archive_write_set_format_7zip, members); }
+
+std::string iso_image(const Entries& members) {
+  return write_archive(archive_write_set_format_iso9660, members, "!pad");
+}
+
 std::string zip(const Entries& members, bool deflated) {
   return write_archive(archive_write_set_format_zip, members, deflated ? "compression=deflate" : "compression=store");
 }
@@ -64,8 +74,7 @@ std::string deb(const Entries& members) {
 std::string rpm(const Entries& members) {
   const std::string lead = padded(std::string("\xed\xab\xee\xdb\x03", 5), 96);
   const std::string empty_header = padded("\x8e\xad\xe8\x01", 16);
-  return lead + empty_header + empty_header +
-         compress(write_archive(archive_write_set_format_cpio_newc, members), Codec::Zstd);
+  return lead + empty_header + empty_header + compress(cpio(members), Codec::Zstd);
 }
 
 std::string conda(const Entries& members) {
@@ -86,18 +95,6 @@ std::string docker_image(const std::vector<Entries>& layers, const std::vector<s
   members.emplace_back("config.json", json{{"config", {{"Env", variables}}}}.dump());
   members.emplace_back("manifest.json", json::array({manifest}).dump());
   return tar(members);
-}
-
-Entries oci_layout(const std::vector<Entries>& layers) {
-  Entries members{{"oci-layout", "{}"}, {"index.json", R"({"manifests": [{"digest": "sha256:top"}]})"}};
-  json manifest;
-  for (const Entries& layer : layers) {
-    const std::string digest = std::to_string(members.size());
-    members.emplace_back("blobs/sha256/" + digest, compress(tar(layer), Codec::Gzip));
-    manifest["layers"].push_back({{"digest", "sha256:" + digest}});
-  }
-  members.emplace_back("blobs/sha256/top", manifest.dump());
-  return members;
 }
 
 std::string unpack(const Scratch& scratch, const std::string& folder, const Entries& members) {
@@ -126,36 +123,57 @@ const Entries& sample_files() {
         {"rocblas/library/Kernels.so-000-gfx1030.hsaco", object},
         {"libk.so", kpack_library("libk.so", {"@GFXARCH@.kpack"}, 1)},
         {"gfx1030.kpack", kpack_archive({{"libk.so#0", {{"gfx1030", object}}}}, false)}};
-    Entries all{{"object.co", object},
-                {"bundle_plain.hipfb", plain},
-                {"bundle_zlib.hipfb", compressed_bundle(plain, 2, Codec::Zlib)},
-                {"bundle_zstd.hipfb", compressed_bundle(plain, 3)},
-                {"bundle_other_v1.hipfb", compressed_bundle(plain, 1)},
-                {"host_small.so", library},
-                {"host_other_kpack.so", kpack_library("lib", {"a.kpack"}, 2)},
-                {"host_other_runtime.so",
-                 host_library({.soname = "libamdhip64.so.6", .sections = {{".rodata", "hipRuntimeGetVersion"}}})},
-                {"embedded_tvm.so", host_library({.sections = {{".rodata", tvm_blob({object}, TvmLayout::From022)}}})},
-                {"embedded_zip.vmfb", iree_module({object, other}, true)},
-                {"embedded_plain.vmfb", iree_module({object, other}, false)},
-                {"side_plain.kpack", kpack_archive({{"a#0", {{"gfx1030", object}}}}, false)},
-                {"side_zstd.kpack", kpack_archive({{"a#0", {{"gfx1030", object}, {"gfx90a", other}}}}, true)},
-                {"side_pack.aks2", aks2_pack({object, "", object})},
-                {"side_other_root.dat", tensile_root({"TensileLibrary_A"})},
-                {"side_other_leaf.dat", tensile_leaf(true, true)},
-                {"package_plain.tar", tar(members)},
-                {"package_side_files.tar", tar(side_files)},
-                {"package_gzip.tgz", compress(tar(members), Codec::Gzip)},
-                {"package_bzip2.tbz", compress(tar(members), Codec::Bzip2)},
-                {"package_stored.zip", zip(members, false)},
-                {"package.whl", wheel(members)},
-                {"package.deb", deb(members)},
-                {"package.rpm", rpm(members)},
-                {"package.conda", conda(members)},
-                {"package_image.tar", docker_image({members, {{"k/.wh.k_gfx1030.co", ""}}})}};
+    Entries all{
+        {"object.co", object},
+        {"bundle_plain.hipfb", plain},
+        {"bundle_zlib.hipfb", compressed_bundle(plain, 2, Codec::Zlib)},
+        {"bundle_zstd.hipfb", compressed_bundle(plain, 3)},
+        {"bundle_other_v1.hipfb", compressed_bundle(plain, 1)},
+        {"host_small.so", library},
+        {"host_other_kpack.so", kpack_library("lib", {"a.kpack"}, 2)},
+        {"host_other_runtime.so",
+         host_library({.soname = "libamdhip64.so.6", .sections = {{".rodata", "hipRuntimeGetVersion"}}})},
+        {"host_other_offloading_v2.o",
+         offloading_record({{"gfx1030", object}, {"gfx90a", other}}, "amdgcn-amd-amdhsa", 2)},
+        {"host_other_symbols.so", host_library({.imported = {"hipInit"},
+                                                .exported = {"rsmi_init"},
+                                                .needed_versions = {{"libamdhip64.so.6", "hip_6.0"}},
+                                                .defined_versions = {"rsmi_1"}})},
+        {"host_other_registers.so", read_fixture("launch/libfor_one_gpu.so")},
+        {"host_other_registers_unoptimised.so", read_fixture("launch/libfor_one_gpu_unoptimised.so")},
+        {"embedded_other_host.bin", "header" + library},
+        {"side_other_root.yaml", "library:\n  rows:\n    - library: {type: Placeholder, value: TensileLibrary_A}\n"},
+        {"embedded_tvm.so", host_library({.sections = {{".rodata", tvm_blob({object}, TvmLayout::From022)}}})},
+        {"embedded_zip.vmfb", iree_module({object, other}, true)},
+        {"embedded_plain.vmfb", iree_module({object, other}, false)},
+        {"side_plain.kpack", kpack_archive({{"a#0", {{"gfx1030", object}}}}, false)},
+        {"side_zstd.kpack", kpack_archive({{"a#0", {{"gfx1030", object}, {"gfx90a", other}}}}, true)},
+        {"side_pack.aks2", aks2_pack({object, "", object})},
+        {"side_other_root.dat", tensile_root({"TensileLibrary_A"})},
+        {"side_other_leaf.dat", tensile_leaf(true, true)},
+        {"package_plain.tar", tar(members)},
+        {"package_side_files.tar", tar(side_files)},
+        {"package_gzip.tgz", compress(tar(members), Codec::Gzip)},
+        {"package_bzip2.tbz", compress(tar(members), Codec::Bzip2)},
+        {"package_lz4.tar.lz4", compress(tar(members), Codec::Lz4)},
+        {"package_lzip.tar.lz", compress(tar(members), Codec::Lzip)},
+        {"package_lzma.tar.lzma", compress(tar(members), Codec::Lzma)},
+        {"package.cpio", cpio(members)},
+        {"package.7z", seven_zip(members)},
+        {"package.iso", iso_image(members)},
+        {"package.sqsh", squashfs(members)},
+        {"package.sif", sif(squashfs(members, "-noI -noD -noF"))},
+        {"package.pyz", "#!/bin/sh\n" + zip(members)},
+        {"package_oci.tar", tar(oci_layout({members}))},
+        {"package_stored.zip", zip(members, false)},
+        {"package.whl", wheel(members)},
+        {"package.deb", deb(members)},
+        {"package.rpm", rpm(members)},
+        {"package.conda", conda(members)},
+        {"package_image.tar", docker_image({members, {{"k/.wh.k_gfx1030.co", ""}}})}};
     for (const char* name : {"norm.dll", "norm.obj"}) all.emplace_back(std::string("host_") + name, read_fixture(name));
-    for (const char* name :
-         {"libstatic.a", "norm_offloading.o", "norm_relocatable_device_code.o", "libmixed_compression.so"}) {
+    for (const char* name : {"libstatic.a", "norm_offloading.o", "norm_relocatable_device_code.o",
+                             "libmixed_compression.so", "norm_lto.o", "libvector.so.debug"}) {
       all.emplace_back(std::string("host_other_") + name, read_fixture(name));
     }
     for (const char* name :

@@ -11,18 +11,20 @@ namespace gfxcheck::test {
 
 std::string tar(const Entries& members);
 std::string old_tar(const Entries& members);
+std::string cpio(const Entries& members);
+std::string seven_zip(const Entries& members);
+std::string iso_image(const Entries& members);
 std::string zip(const Entries& members, bool deflated = true);
 std::string wheel(Entries members, const std::string& name = "demo");
 std::string deb(const Entries& members);
 std::string rpm(const Entries& members);
 std::string conda(const Entries& members);
 std::string docker_image(const std::vector<Entries>& layers, const std::vector<std::string>& variables = {});
-Entries oci_layout(const std::vector<Entries>& layers);
 
 /// Writes the members as real files under `folder`, and returns its path.
 std::string unpack(const Scratch& scratch, const std::string& folder, const Entries& members);
 
-/// One small file of every format, by name. Each passes on gfx1030 under ROCm 7.2 unless its name says "other".
+/// One small file of every format, by name. Each passes on gfx1030 under ROCm 7.13 unless its name says "other".
 const Entries& sample_files();
 
 }  // namespace gfxcheck::test

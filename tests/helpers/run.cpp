@@ -9,7 +9,7 @@ namespace gfxcheck::test {
 
 nlohmann::json run_json(Words words, const Environment& environment) {
   words.insert(words.end(), {"--format", "json"});
-  const ProgramResult result = run(std::move(words), environment);
+  const ProgramResult result = run(words, environment);
   nlohmann::json document = nlohmann::json::parse(result.out);
   document["exit_code"] = result.exit_code;
   return document;

@@ -11,8 +11,8 @@ namespace gfxcheck::test {
 using Words = std::vector<std::string>;
 
 /// Runs the command line in this process, with no variables but those given.
-inline ProgramResult run(Words words, const Environment& environment = {}) {
-  return run_program(std::move(words), environment);
+inline ProgramResult run(const Words& words, const Environment& environment = {}) {
+  return run_program(words, environment);
 }
 
 /// The same with `--format json`. The exit code is added under "exit_code".

@@ -95,7 +95,7 @@ TEST(Rocminfo, ReadsGpusAndSkipsGenericIsasAndNpus) {
     EXPECT_EQ(machines[0].gpus[0].name, "Radeon RX 7900 XTX");
     EXPECT_EQ(machines[0].gpus[0].unique_id, 0xa1b2c3d4e5f60718);
     EXPECT_EQ(machines[0].gpus[1].node, 2);
-    EXPECT_THAT(machines[0].gaps, ElementsAre(Gap::NoEnvironment));
+    EXPECT_THAT(machines[0].caveats, ElementsAre(Caveat::NoEnvironment));
   }
   EXPECT_THAT(targets(machines_in(read_fixture("machines/rocminfo_mi210.txt")).at(0)),
               ElementsAre("gfx90a:sramecc+:xnack+"));
@@ -110,7 +110,7 @@ TEST(Rocminfo, TheChipIdOrTheProductRevealsAnOverride) {
   }
   const Machine unseen = machines_in(grep(text, "gfx")).at(0);
   EXPECT_THAT(targets(unseen), ElementsAre("gfx1030"));
-  EXPECT_THAT(unseen.gaps, Contains(Gap::OverrideUnseen));
+  EXPECT_THAT(unseen.caveats, Contains(Caveat::OverrideUnseen));
 }
 
 TEST(Rocminfo, GreppedTextIsReadAndMarkedAsPartial) {
@@ -118,7 +118,7 @@ TEST(Rocminfo, GreppedTextIsReadAndMarkedAsPartial) {
   for (const char* word : {"gfx", "amdgcn", "Name", "  Name:                    gfx"}) {
     const Machine machine = machines_in(grep(text, word)).at(0);
     EXPECT_THAT(targets(machine), ElementsAre("gfx1100", "gfx1036")) << word;
-    EXPECT_THAT(machine.gaps, Contains(Gap::Partial));
+    EXPECT_THAT(machine.caveats, Contains(Caveat::Partial));
   }
   EXPECT_THAT(
       targets(machines_in("88:  Name: gfx1100\n160:  Name: amdgcn-amd-amdhsa--gfx1100\n180:  Name: gfx1100\n").at(0)),
@@ -151,7 +151,7 @@ TEST(Rocminfo, NoCutGivesAWrongOrSilentAnswer) {
       EXPECT_TRUE(!found.empty() && std::ranges::mismatch(found, expected).in1 == found.end())
           << text.substr(0, length);
       EXPECT_THAT(machine.environment, IsEmpty()) << text.substr(0, length);
-      EXPECT_THAT(machine.gaps, Contains(Gap::Partial));
+      EXPECT_THAT(machine.caveats, Contains(Caveat::Partial));
     }
   }
 }
@@ -190,10 +190,11 @@ TEST(Snapshot, VersionOneStillOpens) {
                    {"/opt/other/libamdhip64.so", "libamdhip64.so.6"}},
       .host = Host{.container = true, .kernel = "6.1.0", .unlisted_gpus = {{"0000:44:00.0", 0x73bf, "vfio-pci"}}},
       .closed_nodes = {1}};
-  const Machine second{.origin = Machine::Origin::Snapshot,
-                       .gpus = {{.target = {"gfx1100"}}},
-                       .wsl = true,
-                       .gaps = {Gap::NoEnvironment, Gap::OverrideUnseen, Gap::OverrideDeduced, Gap::Partial}};
+  const Machine second{
+      .origin = Machine::Origin::Snapshot,
+      .gpus = {{.target = {"gfx1100"}}},
+      .wsl = true,
+      .caveats = {Caveat::NoEnvironment, Caveat::OverrideUnseen, Caveat::OverrideDeduced, Caveat::Partial}};
   EXPECT_THAT(machines, ElementsAre(first, second));
 }
 

@@ -1,12 +1,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
-#include "check/diagnosis.h"
+#include "commands/doctor/checkup.h"
+#include "commands/doctor/doctor_report.h"
 #include "machine/fake_machine.h"
 #include "machine/privacy.h"
 #include "machine/snapshot.h"
 #include "machine/sources.h"
-#include "report/doctor_report.h"
 
 namespace gfxcheck::test {
 namespace {
@@ -19,13 +20,13 @@ using testing::Not;
 class LocalMachine : public testing::Test {
  protected:
   Machine machine(const Environment& environment = {}) const { return local_machine(environment, system_); }
-  Diagnosis diagnosis(const Environment& environment = {}) const {
-    return diagnose(machine(environment), parse_release("6.4"));
+  Checkup checkup(const Environment& environment = {}) const {
+    return check_up(machine(environment), parse_release("6.4"));
   }
-  std::string text() const { return doctor_text({diagnosis()}, {}); }
+  std::string text() const { return doctor_text({checkup()}, {}); }
 
   void expect_no_device(const std::string& cause, const std::string& remedy) const {
-    const Diagnosis result = diagnosis();
+    const Checkup result = checkup();
     EXPECT_TRUE(result.visibility.visible.empty());
     ASSERT_EQ(result.findings.size(), 1) << text();
     EXPECT_EQ(result.findings[0].code, Code::NoDeviceAccess);
@@ -104,7 +105,7 @@ TEST_F(LocalMachine, InAContainerWithoutDevices) {
 TEST_F(LocalMachine, AJobWithOneOfTwoGpusPassesAndRenumbersItsNodes) {
   system_.load_driver({{"gfx1031"}, {"gfx1031"}});
   system_.write_node(1, "properties", "");
-  const Diagnosis result = diagnosis({{"HSA_OVERRIDE_GFX_VERSION_1", "10.3.0"}});
+  const Checkup result = checkup({{"HSA_OVERRIDE_GFX_VERSION_1", "10.3.0"}});
   ASSERT_EQ(result.visibility.visible.size(), 1);
   EXPECT_EQ(result.visibility.visible[0].reported.processor, "gfx1030");
   ASSERT_EQ(result.findings.size(), 1);
@@ -129,7 +130,7 @@ TEST_F(LocalMachine, UnderWsl) {
   expect_no_device("no /dev/dxg", "WSL 2");
   root_.write("dev/dxg", "");
   EXPECT_TRUE(has_amd_hardware(machine()));
-  const Diagnosis result = diagnosis({{"HSA_OVERRIDE_GFX_VERSION", "11.0.0"}});
+  const Checkup result = checkup({{"HSA_OVERRIDE_GFX_VERSION", "11.0.0"}});
   EXPECT_EQ(verdict_of(result.findings), Verdict::Unknown);
   EXPECT_THAT(result.findings.at(1).message, HasSubstr("does nothing under WSL"));
 }
@@ -143,7 +144,7 @@ TEST_F(LocalMachine, ItsSnapshotReadsBackTheSame) {
   Machine original = machine({{"HIP_VISIBLE_DEVICES", ""}});
   original.runtimes = {{"/opt/rocm/lib/libamdhip64.so.6", "libamdhip64.so.6", RocmVersion{6, 4}, "6.4.1", true},
                        {"/x"}};
-  const auto read = read_snapshots({doctor_json({diagnose(original, std::nullopt)})});
+  const auto read = read_snapshots({doctor_json({check_up(original, std::nullopt)})});
   original.origin = Machine::Origin::Snapshot;
   EXPECT_THAT(read, ElementsAre(original));
 }
@@ -164,7 +165,7 @@ TEST_F(LocalMachine, ItsSnapshotNamesNobody) {
                     {.path = "/home/plover/rocm/lib/libamdhip64.so.5", .version = RocmVersion{5, 7}}};
   const Identity identity = local_identity(environment, system_);
   const Machine masked = anonymous(found, identity);
-  const std::string json = lowercase(doctor_json({diagnose(masked, std::nullopt)}));
+  const std::string json = lowercase(doctor_json({check_up(masked, std::nullopt)}));
   for (const char* secret : {"tern7", "quartz", "g4", "opaque", "api_token", "wren", "plover", "merger", "abcdef12"}) {
     EXPECT_THAT(json, Not(HasSubstr(secret)));
   }
@@ -172,6 +173,15 @@ TEST_F(LocalMachine, ItsSnapshotNamesNobody) {
   EXPECT_EQ(masked.environment.at("LD_LIBRARY_PATH"), "~/sdk/lib:/home/<user>/rocm/lib");
   EXPECT_EQ(masked.environment.at("ROCM_PATH"), "/scratch/<user>_builds/<host>/rocm");
   EXPECT_EQ(anonymous(masked, identity), masked);
+}
+
+TEST_F(LocalMachine, ItsUserIsMaskedWithoutTheVariablesThatNameThem) {
+  root_.write("etc/passwd", fmt::format("other:x:{}:1::/srv/other:/bin/sh\ntern7:x:{}:1:Ada:/nfs/g4/t7:/bin/sh\n",
+                                        getuid() + 1, getuid()));
+  const Masker masker(local_identity({}, system_));
+  EXPECT_EQ(masker.path("/nfs/g4/t7/lib"), "~/lib");
+  EXPECT_EQ(masker.path("/scratch/tern7/lib"), "/scratch/<user>/lib");
+  EXPECT_EQ(masker.path("/srv/other/lib"), "/srv/other/lib");
 }
 
 TEST(Privacy, KeepsWhatTheRuntimeReads) {

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "check/machine_rules.h"
 #include "machine/fake_machine.h"
 #include "machine/sources.h"
+#include "rules/machine/machine_rules.h"
 
 namespace gfxcheck::test {
 namespace {

@@ -22,3 +22,7 @@ find_package(Python3 3.10 REQUIRED)
 add_test(NAME Probe.ConformanceSample
          COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/conformance --gfxcheck $<TARGET_FILE:gfxcheck>
                  --hip-library ${GFXCHECK_TEST_HIP} --sample 2 --seed 1)
+foreach(group WhatItSays TheProgram TheCall)
+  add_test(NAME Run.${group} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_test.py $<TARGET_FILE:gfxcheck>
+                                     ${GFXCHECK_TEST_HIP} ${group})
+endforeach()

@@ -9,7 +9,7 @@
 #include <type_traits>
 
 #include "probe/child/hip_api.h"
-#include "target/hip_error.h"
+#include "rocm/hip_error.h"
 
 namespace {
 
@@ -37,8 +37,14 @@ static_assert(AGREES(hipGetDeviceProperties));
 static_assert(AGREES(hipSetDevice));
 static_assert(AGREES(hipModuleLoadData));
 static_assert(AGREES(hipModuleGetFunction));
+static_assert(AGREES(hipModuleGetGlobal));
+static_assert(AGREES(hipModuleLaunchKernel));
 static_assert(AGREES(hipModuleUnload));
-static_assert(sizeof(HipApi) == 8 * sizeof(void*), "a new function needs a line above");
+static_assert(AGREES(hipFuncGetAttributes));
+// C++ has a template of this name too.
+constexpr hipError_t (*kGetSymbolAddress)(void**, const void*) = hipGetSymbolAddress;
+static_assert(std::is_same_v<decltype(plain(kGetSymbolAddress)), decltype(HipApi::hipGetSymbolAddress)>);
+static_assert(sizeof(HipApi) == 12 * sizeof(void*), "a new function needs a line above");
 
 static_assert(int{kHipOutOfMemory} == hipErrorOutOfMemory && int{kHipNoDevice} == hipErrorNoDevice);
 static_assert(int{kHipFileNotFound} == hipErrorFileNotFound);
@@ -50,6 +56,7 @@ int number_in_header(std::string_view name) {
 #define KNOWN(error) \
   if (name == #error) return error
   KNOWN(hipErrorInvalidValue);
+  KNOWN(hipErrorOutOfMemory);
   KNOWN(hipErrorInvalidDeviceFunction);
   KNOWN(hipErrorNoDevice);
   KNOWN(hipErrorInvalidImage);

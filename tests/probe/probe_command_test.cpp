@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include "app/check.h"
+#include "commands/check/check.h"
 #include "helpers/files.h"
+#include "helpers/real_hip.h"
 #include "helpers/run.h"
 #include "probe/helpers.h"
 #include "support/text.h"
@@ -17,7 +19,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-nlohmann::json probe_with(const char* library, Words words, const Environment& environment = {}) {
+nlohmann::json probe_with(const std::string& library, Words words, const Environment& environment = {}) {
   words.insert(words.end(), {"--probe", "--virtual", "--hip-library", library});
   return run_json(std::move(words), environment);
 }
@@ -28,66 +30,65 @@ std::string object_saying(const std::string& word, const char* name = "oracle/gf
   return bytes.replace(bytes.find("clang version"), word.size(), word);
 }
 
-// GFXCHECK_RUNTIMES may name a folder of the other runtimes, as scripts/conformance makes it.
-TEST(ProbeCommand, GivesTheRecordedAnswers) {
-  std::map<std::string, std::string> libraries{{"5.2-debian", GFXCHECK_TEST_HIP}};
-  if (const auto folder = variable(process_environment(), "GFXCHECK_RUNTIMES")) {
-    for (const std::string& path : split_list(shell("find '" + *folder + "' -name 'libamdhip64.so.?'").out, "\n")) {
-      libraries[std::string(split(std::string_view(path).substr(folder->size() + 1), "/")[0])] = path;
-    }
+/// What the probe says of a file, spelt as in the recorded answers. Among several GPUs, the one asked about has a star.
+std::string probed_answer(std::string_view file, std::string_view gpus) {
+  const Scratch machine;
+  size_t node = 0;
+  std::string asked(gpus);
+  machine.write("nodes/0/properties", "cpu_cores_count 1\nsimd_count 0\n");
+  for (const std::string_view gpu : contains(gpus, "*") ? split(gpus, ",") : std::vector<std::string_view>()) {
+    if (gpu.ends_with('*')) asked = gpu.substr(0, gpu.size() - 1);
+    machine.write(fmt::format("nodes/{}/properties", ++node),
+                  fmt::format("simd_count 8\ngfx_target_version {}0{}0{}\n", gpu.substr(3, 2), gpu[5], gpu[6]));
   }
-  const std::string table = read_fixture("oracle/measured.tsv");
-  const std::vector<std::string> lines = split_list(table, "\n");
+  const auto document = probe_with(real_hip(), {fixture("oracle/" + std::string(file)),
+                                                node > 0 ? "--machine" : "--gpu", node > 0 ? machine.path() : asked});
+  EXPECT_THAT(document.dump(), testing::Not(HasSubstr("probe-disagrees")));
+  for (const auto& result : document["results"]) {
+    if (node > 0 && result["gpu"] != asked) continue;
+    if (result["probe"]["verdict"] == "unknown") return document.dump();
+    const auto symptom = result["probe"].value("symptom", nlohmann::json{{"stage", "load"}, {"hip_error", 0}});
+    if (symptom.contains("crash"))
+      return contains(symptom["text"].get<std::string>(), "signal 6") ? "signal:6" : "signal:11";
+    return fmt::format("{}:{}", symptom["stage"].get<std::string>(), symptom["hip_error"].get<int>());
+  }
+  // A machine none of whose GPUs the release knows has no result.
+  return "init:100";
+}
+
+// They include objects from before code object version 2, whose notes are padded in a way of their own.
+TEST(RealRuntime, ItsOwnCodeObjectsAreNotDamaged) {
+  const auto document = run_json({"list", std::filesystem::path(real_hip()).replace_filename("libhsa-runtime64.so.1")});
+  EXPECT_THAT(document["findings"], IsEmpty());
+  EXPECT_THAT(document["code_objects"], testing::Not(IsEmpty()));
+}
+
+TEST(ProbeCommand, GivesTheRecordedAnswers) {
+  const std::vector<std::string> lines = split_list(read_fixture("oracle/measured.tsv"), "\n");
   const auto heading = split(lines[0], "\t");
-  size_t cells = 0;
+  const auto column = static_cast<size_t>(std::ranges::find(heading, real_hip_release()) - heading.begin());
+  size_t asked = 0;
   for (const std::string& line : std::span(lines).subspan(1)) {
     const auto row = split(line, "\t");
-    for (size_t column = 2; column < row.size() && !row[0].ends_with(".so"); ++column) {
-      const auto library = libraries.find(std::string(heading[column]));
-      if (library == libraries.end()) continue;
-      // The GPU that is asked about has a star, where there are several.
-      const Scratch machine;
-      size_t node = 0;
-      std::string asked(row[1]);
-      machine.write("nodes/0/properties", "cpu_cores_count 1\nsimd_count 0\n");
-      for (const std::string_view gpu : contains(row[1], "*") ? split(row[1], ",") : std::vector<std::string_view>()) {
-        if (gpu.ends_with('*')) asked = gpu.substr(0, gpu.size() - 1);
-        machine.write(fmt::format("nodes/{}/properties", ++node),
-                      fmt::format("simd_count 8\ngfx_target_version {}0{}0{}\n", gpu.substr(3, 2), gpu[5], gpu[6]));
-      }
-      const auto document =
-          probe_with(library->second.c_str(), {fixture("oracle/" + std::string(row[0])),
-                                               node > 0 ? "--machine" : "--gpu", node > 0 ? machine.path() : asked});
-      // A machine none of whose GPUs the release knows has no result.
-      std::string answer = "init:100";
-      for (const auto& result : document["results"]) {
-        if (node > 0 && result["gpu"] != asked) continue;
-        const auto symptom = result["probe"].value("symptom", nlohmann::json{{"stage", "load"}, {"hip_error", 0}});
-        ASSERT_NE(result["probe"]["verdict"], "unknown") << document;
-        answer = symptom.contains("crash")
-                     ? contains(symptom["text"].get<std::string>(), "signal 6") ? "signal:6" : "signal:11"
-                     : fmt::format("{}:{}", symptom["stage"].get<std::string>(), symptom["hip_error"].get<int>());
-      }
-      EXPECT_EQ(answer, row[column]) << row[0] << " on " << row[1] << " with " << heading[column];
-      EXPECT_THAT(document.dump(), testing::Not(HasSubstr("probe-disagrees")));
-      ++cells;
-    }
+    if (row[0].ends_with(".so")) continue;
+    EXPECT_EQ(probed_answer(row[0], row[1]), row.at(column)) << row[0] << " on " << row[1];
+    ++asked;
   }
-  EXPECT_GT(cells, 60 * libraries.size());
+  EXPECT_GT(asked, 60);
 }
 
 TEST(ProbeCommand, ReportsHipsWordsItsLogAndOurCause) {
   const ProgramResult result = run({fixture("oracle/undefined_global.co"), fixture("oracle/libtwo_targets.so"), "--gpu",
-                                    "gfx90a", "--probe", "--virtual", "--hip-library", GFXCHECK_TEST_HIP});
+                                    "gfx90a", "--probe", "--virtual", "--hip-library", real_hip()});
   EXPECT_EQ(result.exit_code, 1);
-  for (const char* part : {"virtual GPU", "refused 1 of 2 units", "error[undefined-symbol]", "5.2.",
+  for (const char* part : {"virtual GPU", "refused 1 of 2 units", "error[undefined-symbol]", "(Debian's)",
                            "error 303 (hipErrorSharedObjectInitFailed)", "\"__oclc_ABI_version\" is undefined"}) {
     EXPECT_THAT(result.out, HasSubstr(part));
   }
 }
 
 TEST(ProbeCommand, NamedGpusIgnoreTheUsersVariables) {
-  const auto answer = probe_with(GFXCHECK_TEST_HIP, {fixture("oracle/gfx1030_v4.co"), "--gpu", "gfx1030,gfx1031"},
+  const auto answer = probe_with(real_hip(), {fixture("oracle/gfx1030_v4.co"), "--gpu", "gfx1030,gfx906"},
                                  {{"HSA_OVERRIDE_GFX_VERSION", "10.3.0"}, {"ROCR_VISIBLE_DEVICES", ""}});
   EXPECT_EQ(answer["results"][0]["probe"]["verdict"], "pass");
   EXPECT_EQ(answer["results"][1]["probe"]["symptom"]["hip_error"], 303);
@@ -150,6 +151,26 @@ TEST(ProbeCommand, AProbeThatCannotStartIsUnknownAndSaysWhatToDo) {
   EXPECT_THAT(run({file, "--probe", "--probe-timeout", "0"}).err, HasSubstr("--probe-timeout"));
 }
 
+TEST(ProbeCommand, ALimitOnMemoryIsNoFaultOfTheFile) {
+  const Scratch scratch;
+  const auto limited = [](const std::string& library, const std::string& file) {
+    return shell(fmt::format(
+        "ulimit -v 1000000 && '{}' '{}' --gpu gfx1030 --rocm 5.2-debian --probe --virtual --hip-library '{}'",
+        GFXCHECK_PROGRAM, file, library));
+  };
+  if (shell(fmt::format("ulimit -v 1000000 && '{}' --version 2>&1", GFXCHECK_PROGRAM)).exit_code != 0) {
+    GTEST_SKIP() << "a sanitized program can't start under the limit";
+  }
+  for (const ProgramResult& result : {limited(real_hip(), fixture("oracle/gfx1030_v4.co")),
+                                      limited(GFXCHECK_FAKE_HIP, scratch.write("a.co", object_saying("do:abort")))}) {
+    EXPECT_EQ(result.exit_code, 2) << result.out;
+    EXPECT_THAT(result.out, testing::AllOf(HasSubstr("error[not-checked]"), HasSubstr("ulimit -v unlimited")));
+  }
+  EXPECT_EQ(
+      limited(GFXCHECK_FAKE_HIP, scratch.write("b.co", object_saying("do:refuse", "oracle/gfx900_v4.co"))).exit_code,
+      1);
+}
+
 TEST(ProbeCommand, NoPermissionLeavesARealProbeUnknown) {
   const Machine machine{.origin = Machine::Origin::Local, .gpus = {{{"gfx1030"}}}, .host = Host{.kfd = Access::Denied}};
   const CheckReport report = run_check({.inputs = {{fixture("oracle/gfx1030_v4.co")}},
@@ -163,16 +184,15 @@ TEST(ProbeCommand, NoPermissionLeavesARealProbeUnknown) {
 }
 
 TEST(ProbeCommand, ALibraryGivesTheReleaseWithoutAProbe) {
-  const auto answer =
-      run_json({fixture("oracle/gfx1030_v5.co"), "--gpu", "gfx1030", "--hip-library", GFXCHECK_TEST_HIP});
-  EXPECT_EQ(answer["results"][0]["rocm"], "5.2-debian");
+  const auto answer = run_json({fixture("oracle/gfx1030_v5.co"), "--gpu", "gfx1030", "--hip-library", real_hip()});
+  EXPECT_THAT(answer["results"][0]["rocm"].get<std::string>(), testing::EndsWith("-debian"));
   EXPECT_FALSE(answer["results"][0].contains("probe"));
 }
 
 TEST(ProbeCommand, RunsAWheelsOwnRuntimeOnlyWhenAsked) {
   const Scratch scratch;
   const Scratch temporary;
-  scratch.write("tree/pkg/lib/libamdhip64.so", read_file(GFXCHECK_TEST_HIP));
+  scratch.write("tree/pkg/lib/libamdhip64.so", read_file(real_hip()));
   scratch.write("tree/pkg/kernels.so", read_fixture("oracle/libtwo_targets.so"));
   const std::string wheel = scratch.path("pkg-1.0-py3-none-any.whl");
   ASSERT_EQ(shell(fmt::format("cd '{}' && python3 -m zipfile -c '{}' pkg", scratch.path("tree"), wheel)).exit_code, 0);
@@ -213,7 +233,7 @@ TEST(ProbeCommand, WorksFromAnInstallThatWasMoved) {
   install(GFXCHECK_PROGRAM, "bin");
   const std::string command =
       fmt::format("'{}' '{}' --gpu gfx1030 --probe --virtual --hip-library '{}'", scratch.path("a b:c/bin/gfxcheck"),
-                  fixture("oracle/gfx1030_v4.co"), GFXCHECK_TEST_HIP);
+                  fixture("oracle/gfx1030_v4.co"), real_hip());
   EXPECT_THAT(shell(command).out, HasSubstr("this install of gfxcheck is incomplete"));
   install(probe_program_path(), GFXCHECK_HELPERS_FROM_PREFIX);
   install(virtual_driver_path(), GFXCHECK_HELPERS_FROM_PREFIX);

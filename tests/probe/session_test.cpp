@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "helpers/files.h"
+#include "helpers/real_hip.h"
 #include "helpers/run.h"
 #include "machine/visibility.h"
 #include "probe/helpers.h"
@@ -35,12 +36,12 @@ class Session : public testing::Test {
     return {{GFXCHECK_FAKE_HIP, std::nullopt, std::move(environment), limit}, scratch_};
   }
   ProbeSession real(Machine machine, Environment environment = {}) {
-    return {{GFXCHECK_TEST_HIP, std::move(machine), std::move(environment)}, scratch_};
+    return {{test::real_hip(), std::move(machine), std::move(environment)}, scratch_};
   }
   static HipAnswer load(ProbeSession& session, std::string_view image, const std::vector<std::string>& kernels = {},
                         int device = 0) {
     const Descriptor file = memory_file(image);
-    return session.load(device, {file.get(), 0, image.size()}, kernels);
+    return session.load(device, {file.get(), 0, image.size()}, {kernels});
   }
 
   ScratchFolder scratch_{{}};
@@ -140,7 +141,7 @@ TEST_F(Session, ShowsTheGpusThatTheMachineModelPredicts) {
   for (const Environment& environment : environments) {
     machine.environment = environment;
     std::vector<std::string> predicted;
-    for (const VisibleGpu& gpu : visible_gpus(machine, parse_release("5.2-debian"))) {
+    for (const VisibleGpu& gpu : visible_gpus(machine, parse_release(test::real_hip_release()))) {
       predicted.push_back(to_string(gpu.reported));
     }
     EXPECT_EQ(real(machine).devices(), predicted) << testing::PrintToString(environment);
@@ -156,7 +157,8 @@ TEST(VirtualMachine, AnOverrideForOneNodeFollowsItsGpu) {
 
 TEST_F(Session, AMachinesDescriptionCannotChooseLibraries) {
   const Launch launch = hip_launch(
-      {"/rocm/lib/libamdhip64.so", machine_of({"gfx900"}, {{"HSA_TOOLS_LIB", "x.so"}, {"LD_LIBRARY_PATH", "/x"}})});
+      {"/rocm/lib/libamdhip64.so", machine_of({"gfx900"}, {{"HSA_TOOLS_LIB", "x.so"}, {"LD_LIBRARY_PATH", "/x"}})},
+      scratch_);
   EXPECT_FALSE(launch.environment.contains("HSA_TOOLS_LIB"));
   EXPECT_EQ(launch.environment.at("LD_LIBRARY_PATH"), "/rocm/lib");
 }
@@ -164,24 +166,39 @@ TEST_F(Session, AMachinesDescriptionCannotChooseLibraries) {
 TEST_F(Session, ARuntimeWithItsOwnLoaderRunsUnderIt) {
   const test::Scratch root;
   const std::string library = root.write("usr/lib/x/libamdhip64.so.5", "");
-  EXPECT_EQ(hip_launch({library}).words.front(), probe_program_path());
+  EXPECT_EQ(hip_launch({library}, scratch_).words.front(), probe_program_path());
   const std::string loader = root.write("lib/x/ld-linux-x86-64.so.2", "");
-  EXPECT_EQ(hip_launch({library}).words.front(), loader);
+  EXPECT_EQ(hip_launch({library}, scratch_).words.front(), loader);
 }
 
 TEST_F(Session, LoadsOnTheChosenDeviceAndLooksKernelsUp) {
   ProbeSession session = real(machine_of({"gfx1030", "gfx90a"}));
   const std::string object = test::read_fixture("oracle/gfx90a_v4.co");
   EXPECT_EQ(load(session, object, {"scale"}, 0).number, 303);
-  EXPECT_EQ(load(session, object, {"scale"}, 1).kernels, 1U);
+  EXPECT_TRUE(load(session, object, {"scale"}, 1).succeeded());
   const HipAnswer missing = load(session, object, {"scale", "absent"}, 1);
   EXPECT_EQ(missing.name, "hipErrorNotFound");
-  EXPECT_EQ(missing.kernels, 1U);
+  EXPECT_EQ(missing.symbol, "absent");
   EXPECT_THAT(load(session, test::read_fixture("oracle/undefined_global.co"), {}, 1).log,
               Contains(HasSubstr("\"__oclc_ABI_version\" is undefined")));
 
   const Descriptor file = memory_file(std::string(5000, 'x') + object);
-  EXPECT_TRUE(session.load(1, {file.get(), 5000, object.size(), true}, {"scale"}).succeeded());
+  EXPECT_TRUE(session.load(1, {file.get(), 5000, object.size(), true}, {{"scale"}}).succeeded());
+}
+
+TEST_F(Session, ResolvesARegisteredNameAsTheProgramWould) {
+  ProbeSession session = real(machine_of({"gfx1030"}));
+  const std::string bundle = test::read_fixture("oracle/two_targets.hipfb");
+  const Descriptor file = memory_file(bundle);
+  const auto ask = [&](const ProbeNames& names) { return session.load(0, {file.get(), 0, bundle.size()}, names); };
+
+  const HipAnswer kernel = ask({.kernels = {"scale", "absent"}, .registered = true});
+  EXPECT_EQ(std::tuple(kernel.kind, kernel.number, kernel.call, kernel.symbol),
+            std::tuple(Kind::Crash, SIGABRT, "hipFuncGetAttributes", "absent"));
+  const HipAnswer variable = ask({.kernels = {"scale"}, .variables = {"table"}, .registered = true});
+  EXPECT_EQ(std::tuple(variable.kind, variable.call, variable.symbol),
+            std::tuple(Kind::Crash, "hipGetSymbolAddress", "table"));
+  EXPECT_TRUE(ask({.kernels = {"scale"}, .launched = "scale", .registered = true}).succeeded());
 }
 
 TEST(RuntimeLog, KeepsTheCauseAndDropsWhatChangesFromRunToRun) {
@@ -196,12 +213,12 @@ TEST(RuntimeLog, KeepsTheCauseAndDropsWhatChangesFromRunToRun) {
 }
 
 TEST(ProbeHelpers, NeedOnlyAnOldCLibrary) {
-  for (const std::string& path : {probe_program_path(), virtual_driver_path()}) {
+  for (const std::string& path : {probe_program_path(), virtual_driver_path(), watcher_path()}) {
     const std::string needs =
         "readelf -dV '" + path + "' | grep -oE 'lib[a-z+_]*\\.so\\.[0-9]+|GLIBC_[0-9.]+' | sort -uV";
     EXPECT_THAT(
         test::shell(needs).out,
-        testing::MatchesRegex("(GLIBC_2\\.([0-9]|1[0-7])(\\.[0-9])?\n)+libc.so.6\nlibdl.so.2\nlibpthread.so.0\n"));
+        testing::MatchesRegex("(GLIBC_2\\.([0-9]|1[0-7])(\\.[0-9])?\n)+libc.so.6\n(libdl.so.2\nlibpthread.so.0\n)?"));
   }
 }
 

@@ -120,7 +120,7 @@ TEST_F(Process, AnUnreadableSubfolderIsNamed) {
   const ProgramResult result =
       sh("chmod 0 in/locked; " + limited + "$G in --gpu gfx1030; status=$?; chmod 700 in/locked; exit $status");
   EXPECT_EQ(result.exit_code, 2);
-  EXPECT_THAT(result.out, HasSubstr("in/locked: cannot open the folder: Permission denied"));
+  EXPECT_THAT(result.out, HasSubstr(" locked: cannot open the folder: Permission denied"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "helpers/checking.h"
 #include "helpers/fuzz_targets.h"
+#include "helpers/images.h"
 #include "support/ranges.h"
 #include "support/text.h"
 
@@ -54,12 +55,16 @@ class RandomPacker {
     for (size_t count = 1 + pick(3); count > 0; --count)
       members.emplace_back(fmt::format("d{}/m{}", pick(2), ++members_), file(depth - 1));
     std::ranges::shuffle(members, random_);
-    switch (pick(6)) {
+    switch (pick(10)) {
       case 0: return tar(members);
       case 1: return compress(tar(members), static_cast<Codec>(1 + pick(4)));
       case 2: return deb(members);
       case 3: return rpm(members);
       case 4: return conda(members);
+      case 5: return cpio(members);
+      case 6: return seven_zip(members);
+      case 7: return iso_image(members);
+      case 8: return squashfs(members);
       default: return zip(members, pick(2) == 0);
     }
   }
@@ -111,14 +116,14 @@ TEST(Properties, AFileCutShortNeverPasses) {
   const Scratch scratch;
   for (const auto& [name, content] : sample_files()) {
     if (contains(name, "other")) continue;
-    ASSERT_THAT(check(scratch.write("input", content), "gfx1030", "7.2"), Passes()) << name;
+    ASSERT_THAT(check(scratch.write("input", content), "gfx1030", "7.13"), Passes()) << name;
     for (const size_t length : cut_lengths(content.size())) {
       // What follows a tar file's first block of zeros is only padding.
       if (name.ends_with(".tar") && content.find_first_not_of('\0', length - 512) == std::string::npos &&
           length > content.size() - 512)
         continue;
       const int exit_code =
-          run({scratch.write("input", content.substr(0, length)), "--gpu", "gfx1030", "--rocm", "7.2", "-j", "1"})
+          run({scratch.write("input", content.substr(0, length)), "--gpu", "gfx1030", "--rocm", "7.13", "-j", "1"})
               .exit_code;
       ASSERT_NE(exit_code, 0) << name << " cut at " << length << " of " << content.size();
     }

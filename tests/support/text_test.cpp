@@ -28,7 +28,7 @@ TEST(Text, SuggestsOnlyCloseMatches) {
 TEST(Paths, FoldWithoutEscapingTheRoot) {
   EXPECT_EQ(normal_path("/a/./b/../../../c//d/"), "/c/d");
   EXPECT_EQ(normal_path("../a/../../b"), "../../b");
-  EXPECT_EQ(base_name("x.whl!b.so"), "b.so");
+  EXPECT_EQ(base_name("a/x!b.so"), "x!b.so");
 }
 
 TEST(Printable, KeepsTextAndDisarmsTheRest) {
@@ -37,17 +37,17 @@ TEST(Printable, KeepsTextAndDisarmsTheRest) {
   EXPECT_EQ(printable("\xed\xa0\x80"), R"(\xed\xa0\x80)");
 }
 
-TEST(TextDecoder, ReadsEveryWayOfSaving) {
-  EXPECT_EQ(TextDecoder().decode("\xef\xbb\xbfgfx"), "gfx");
-  EXPECT_EQ(TextDecoder().decode("\xff\xfeg\0x\0"s), "gx");
-  EXPECT_EQ(TextDecoder().decode("\xfe\xff\0g\0x"s), "gx");
-  EXPECT_EQ(TextDecoder().decode("g\0x\0"s), "gx");
+TEST(DecodeText, GoesByTheByteOrderMarkAlone) {
+  EXPECT_EQ(decode_text("\xef\xbb\xbfgfx"), "gfx");
+  EXPECT_EQ(decode_text("\xff\xfeg\0x\0"s), "gx");
+  EXPECT_EQ(decode_text("\xfe\xff\0g\0x"s), "gx");
+  EXPECT_EQ(decode_text("\xff\xfe\x3d\xd8\x00\xde"s), "\U0001F600");
+  EXPECT_EQ(decode_text("g\0x\0\xe9"s), "g\0x\0\xe9"s);
 }
 
-TEST(TextDecoder, JoinsACharacterCutBetweenPieces) {
-  TextDecoder decoder;
-  EXPECT_EQ(decoder.decode("\xff\xfe\x3d\xd8\x00"s), "");
-  EXPECT_EQ(decoder.decode("\xde"), "\U0001F600");
+TEST(DecodeText, RefusesDamagedUtf16) {
+  EXPECT_EQ(decode_text("\xff\xfeg\0x"s), std::nullopt);
+  EXPECT_EQ(decode_text("\xff\xfe\x3d\xd8g\0"s), std::nullopt);
 }
 
 }  // namespace

@@ -37,13 +37,17 @@ TEST(TriageArtifact, UsesTheReportersVariables) {
 }
 
 TEST(TriageArtifact, OffersAnOverrideOnlyIfItWouldWork) {
-  EXPECT_EQ(of_fixes(with_artifact("RX 6600, ROCm 6.3", "gfx1030_v4.co"), "value"), Words{"10.3.0"});
-  EXPECT_THAT(of_fixes(with_artifact("RX 6600, ROCm 6.3", "gfx1100_v4.co"), "value"), IsEmpty());
-  EXPECT_THAT(of_fixes(with_artifact("RX 6600, ROCm 6.2, Windows 11", "gfx1030_v4.co"), "value"), IsEmpty());
+  EXPECT_EQ(overrides_in(with_artifact("RX 6600, ROCm 6.3", "gfx1030_v4.co")), Words{"10.3.0"});
+  EXPECT_THAT(overrides_in(with_artifact("RX 6600, ROCm 6.3", "gfx1100_v4.co")), IsEmpty());
+  EXPECT_THAT(overrides_in(with_artifact("RX 6600, ROCm 6.2, Windows 11", "gfx1030_v4.co")), IsEmpty());
   EXPECT_THAT(
-      of_fixes(with_artifact("RX 6600, ROCm 6.3\nrocBLAS error: Cannot read TensileLibrary.dat", "gfx1100_v4.co"),
-               "value"),
+      overrides_in(with_artifact("RX 6600, ROCm 6.3\nrocBLAS error: Cannot read TensileLibrary.dat", "gfx1100_v4.co")),
       IsEmpty());
+}
+
+TEST(TriageArtifact, NarrowsAnOverrideThatWouldHitTheCpusGraphics) {
+  const auto answer = with_artifact("RX 6600, Ryzen 5 5600G, ROCm 7.14", "gfx1030_v4.co");
+  EXPECT_THAT(of_fixes(answer, "text"), testing::Contains(HasSubstr("HSA_OVERRIDE_GFX_VERSION_N=10.3.0")));
 }
 
 TEST(TriageArtifact, APassDemotesWhatItRulesOut) {

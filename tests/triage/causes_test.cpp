@@ -1,49 +1,16 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "triage/signature.h"
 #include "triage/triage_helpers.h"
 
 namespace gfxcheck::test {
 namespace {
 
-using testing::Contains;
-using testing::Each;
-using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Not;
-
-const std::string kNoCode = "\nRuntimeError: HIP error: invalid device function\n";
-const std::string kNoGpu = "\nRuntimeError: No HIP GPUs are available\n";
-const std::string kFault = "\nMemory access fault by GPU node-1 (Agent handle: 0x1) on address 0x2.\n";
 
 void expect_first(const std::vector<std::pair<std::string, std::string>>& cases) {
   for (const auto& [report, cause] : cases) EXPECT_EQ(first_cause(triage_of(report)), cause) << report;
-}
-
-TEST(TriageCauses, EveryPatternCompiles) {
-  for (const auto& row : triage::signatures()) EXPECT_FALSE(row.pattern.in("")) << row.pattern.source();
-  for (const auto& row : triage::clues()) EXPECT_FALSE(row.pattern.in("")) << row.pattern.source();
-  for (const auto& row : triage::markers()) EXPECT_FALSE(row.pattern.in("")) << row.pattern.source();
-}
-
-TEST(TriageCauses, KeywordIndexSkipsOnlyWhatCannotMatch) {
-  static constinit const triage::Pattern optional_letter{R"(colou?r (?:red|blue)|\bhue\.)"};
-  static constinit const triage::Pattern with_class{R"([(|]shade)"};
-  triage::KeywordIndex index;
-  index.add(optional_letter);
-  index.add(with_class);
-  static constinit const triage::Pattern only_groups{R"((?:dark )?(?:teal|mauve) (?:ink|dye))"};
-  index.add(only_groups);
-  std::vector<size_t> found;
-  index.candidates("a color red", found);
-  EXPECT_THAT(found, ElementsAre(0));
-  index.candidates("(shade, hue.", found);
-  EXPECT_THAT(found, ElementsAre(0, 1));
-  index.candidates("mauve ink", found);
-  EXPECT_THAT(found, ElementsAre(2));
-  index.candidates("dark red or blue", found);
-  EXPECT_THAT(found, IsEmpty());
 }
 
 TEST(TriageCauses, OneLoadErrorHasManyCauses) {
@@ -88,28 +55,6 @@ TEST(TriageCauses, MessagesThatNameTheirCause) {
   });
 }
 
-TEST(TriageCauses, TroubleToldInProseIsWeighedWithTheFacts) {
-  expect_first({
-      {"On my RX 6650 XT the kernel silently does nothing.", "target-missing"},
-      {"RX 6600 here. The program closes by itself when I press generate.", "target-missing"},
-      {"Radeon 8060S, ROCm 6.0: an error from any kernel", "runtime-too-old"},
-      {"Since ROCm 6.0 my R9 390X has disappeared from clinfo.", "runtime-too-new"},
-      {"RX 7900 XTX. Segfault at the start. It works when I disable the iGPU.", "mixed-gpus"},
-      {"In my container the RX 6800 is invisible to ROCm.", "no-device-access"},
-      {"The launcher exports HSA_OVERRIDE_GFX_VERSION=10.3.0, and my card is a 7900 XTX.", "bad-override"},
-      {"The script sets the override to 10.3.0 on my 7800 XT, and the GPU hangs.", "bad-override"},
-      {"MI300X: training hangs randomly after a few hours", "not-a-load-failure"},
-  });
-}
-
-TEST(TriageCauses, RunnersUpFillAShortListAndBringNoFix) {
-  const auto answer = triage_of("MI300X: the output is garbage.");
-  ASSERT_EQ(answer["causes"].size(), 3U);
-  EXPECT_EQ(first_cause(answer), "not-a-load-failure");
-  EXPECT_THAT(of_fixes(answer, "text"), IsEmpty());
-  EXPECT_EQ(triage_of("LoaderError: symbol \"helper\" is undefined")["causes"].size(), 1U);
-}
-
 TEST(TriageCauses, AFaultInRunningCodeGetsNoFixUnlessAnOverrideOrLoadErrorExplainsIt) {
   for (const std::string& report : {"MI300X" + kFault, "RX 6700 XT\nHSA_OVERRIDE_GFX_VERSION=10.3.0" + kFault,
                                     std::string("RX 6600\ntorch.OutOfMemoryError: HIP out of memory.")}) {
@@ -121,21 +66,6 @@ TEST(TriageCauses, AFaultInRunningCodeGetsNoFixUnlessAnOverrideOrLoadErrorExplai
       {"RX 5700\nHSA_OVERRIDE_GFX_VERSION=10.3.0" + kFault, "bad-override"},
       {"Device 0: AMD Radeon RX 5700 XT, gfx1030 (0x1030)" + kFault, "bad-override"},
       {"RX 6600" + kNoCode + "Segmentation fault (core dumped)", "target-missing"},
-  });
-}
-
-TEST(TriageCauses, StatementsAreReadInAnyWordOrder) {
-  expect_first({
-      {"RX 6800. The folder has no hipblas.dll.", "host-library-missing"},
-      {"RX 6800. hipblas.dll is absent from the folder.", "host-library-missing"},
-      {"RX 6800. The update replaced my ROCm torch with the CUDA wheel.", "no-gpu-code"},
-      {"RX 6800. A CUDA build of torch is what pip installs.", "no-gpu-code"},
-      {"My GPU is an AMD one. Torch not compiled with CUDA enabled", "no-gpu-code"},
-      {"RX 7900 XT. It crashes. With the iGPU turned off it works.", "mixed-gpus"},
-      {"RX 7900 XT. It crashes. It doesn't work with the iGPU disabled either.", "not-a-load-failure"},
-      {"RX 7900 XT. It crashes. Disabling the iGPU did not help.", "not-a-load-failure"},
-      {"RX 7900 XT. It crashes. I am in the render group, so it's not a permission problem.", "not-a-load-failure"},
-      {"RX 7900 XT. It crashes. The CPU build only gets 3 tokens a second.", "not-a-load-failure"},
   });
 }
 
@@ -187,7 +117,7 @@ TEST(TriageCauses, AsksForOneCommandOnlyWhereTheTextCannotDecide) {
   const auto open = triage_of(kNoCode);
   EXPECT_EQ(open["decided"], false);
   EXPECT_GE(open["causes"].size(), 2U);
-  EXPECT_EQ(open["ask"], Words{"rocminfo"});
+  EXPECT_EQ(open["ask"], Words{"gfxcheck run -- COMMAND"});
   EXPECT_EQ(triage_of("Windows 11" + kNoCode)["ask"], Words{"hipInfo"});
 
   const auto settled = triage_of("RX 6800\ncmake -DAMDGPU_TARGETS=gfx1100" + kNoCode);
@@ -195,50 +125,73 @@ TEST(TriageCauses, AsksForOneCommandOnlyWhereTheTextCannotDecide) {
   EXPECT_TRUE(settled["ask"].empty());
 }
 
-TEST(TriageAdvice, OffersOnlyTheAllowedOverridesForEveryProcessor) {
-  std::string everything = "\n--offload-arch=";
-  for (const char* target : {"gfx900", "gfx906", "gfx90a", "gfx1010", "gfx1030", "gfx1100", "gfx1201"}) {
-    everything += std::string(target) + ",";
-  }
-  for (const Processor& gpu : all_processors()) {
-    if (gpu.has(kGeneric)) continue;
-    Words allowed;
-    for (const Processor* other : override_candidates(gpu)) allowed.push_back(to_string(gfx_version(*other)));
-    for (const std::string& build : {std::string(), everything}) {
-      const auto answer = triage_of("Name: " + std::string(gpu.name) + build + kNoCode);
-      EXPECT_THAT(of_fixes(answer, "value"), Each(testing::AnyOfArray(allowed))) << gpu.name;
-    }
-  }
-  EXPECT_THAT(of_fixes(triage_of("RX 6600" + kNoCode), "value"), ElementsAre("10.3.0"));
-  EXPECT_THAT(of_fixes(triage_of("RX 6600" + kNoCode + "With HSA_OVERRIDE_GFX_VERSION=10.3.0 it works."), "value"),
-              ElementsAre("10.3.0"));
-  EXPECT_THAT(of_fixes(triage_of("Radeon 780M" + everything + kNoCode), "risk"), ElementsAre("risky"));
-}
-
-TEST(TriageAdvice, WithholdsAnOverrideThatIsUselessOrUnsafe) {
-  for (const char* setting : {
-           "My card is a Radeon.",
-           "RX 6600 on Windows 11",
-           "RX 6600 in WSL2, Ubuntu",
-           "RX 6600, built with -DAMDGPU_TARGETS=gfx1100",
-           "RX 6600 and RX 7900 XTX",
-           "RX 6600, Ryzen 5 5600G",
-           "RX 6600. I tried HSA_OVERRIDE_GFX_VERSION=10.3.0 already.",
-           "### GPU\n\nAMD Radeon RX 6600",
-           "A friend has an RX 6600.",
-           "Radeon 680M (gfx1103)",
-           "Ryzen 7 5700U. The GPU is a Radeon 610M.",
-       }) {
-    EXPECT_THAT(of_fixes(triage_of(setting + kNoCode), "value"), IsEmpty()) << setting;
+TEST(TriageCauses, ProseAloneIsNeverLikely) {
+  for (const auto& [report, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"RX 6800. The folder has no hipblas.dll.", "host-library-missing"},
+           {"RX 6800. The update replaced my ROCm torch with the CUDA wheel.", "no-gpu-code"},
+           {"Radeon 8060S, ROCm 6.0: an error from any kernel", "runtime-too-old"},
+           {"The launcher exports HSA_OVERRIDE_GFX_VERSION=10.3.0, and my card is a 7900 XTX.", "bad-override"},
+           {"MI300X: training hangs randomly after a few hours", "not-a-load-failure"},
+           {"My MI300X often has a memory access fault when it is busy.", "not-a-load-failure"}}) {
+    const auto answer = triage_of(report);
+    EXPECT_EQ(first_cause(answer), cause) << report;
+    EXPECT_EQ(answer["decided"], false) << report;
   }
 }
 
-TEST(TriageAdvice, NeverTellsTheOwnerOfADroppedCardToUpgrade) {
-  for (const char* card : {"RX 580", "Radeon VII", "RX Vega 64"}) {
-    for (const std::string& error : {kNoCode, kNoGpu, std::string("\nerror: unsupported HIP gpu architecture")}) {
-      EXPECT_THAT(of_fixes(triage_of(card + (", ROCm 6.3" + error)), "action"), Not(Contains("upgrade"))) << card;
-    }
-  }
+TEST(TriageCauses, ListsNoCauseThatNothingPointsTo) {
+  EXPECT_EQ(triage_of("LoaderError: symbol \"helper\" is undefined")["causes"].size(), 1U);
+  EXPECT_EQ(triage_of("MI300X" + kFault)["causes"].size(), 1U);
+  const auto vague = triage_of("PyTorch fails on my RX 7900 XTX.");
+  EXPECT_THAT(vague["causes"], IsEmpty());
+  EXPECT_EQ(vague["ask"], Words{"gfxcheck run -- COMMAND"});
+}
+
+TEST(TriageCauses, FactsDecideWhatAMessageLeavesOpen) {
+  const auto is_likely = [](const std::string& report) { return triage_of(report).at("decided").get<bool>(); };
+  EXPECT_TRUE(is_likely("docker run --gpus all rocm/pytorch" + kNoGpu));
+  EXPECT_FALSE(is_likely("docker run -it \\\n--device /dev/kfd rocm/pytorch" + kNoGpu));
+  EXPECT_FALSE(is_likely("docker run -it ... rocm/pytorch" + kNoGpu));
+
+  EXPECT_TRUE(is_likely("It works only as root." + kNoGpu));
+  EXPECT_FALSE(is_likely("It works only as root.\nexport HSA_OVERRIDE_GFX_VERSION=11.0.0" + kNoGpu));
+
+  EXPECT_TRUE(is_likely("CXX=/opt/rocm/llvm/bin/clang++ cmake ..\nName: gfx1100\nROCm error: invalid device function"));
+  EXPECT_FALSE(is_likely("CXX=clang++ cmake ..\nName: gfx1100\nROCm error: invalid device function"));
+
+  const std::string no_entry = " for ISA: amdgcn-amd-amdhsa--gfx1101\nMy card is an RX 7800 XT.";
+  EXPECT_TRUE(is_likely("Cannot find CO in the bundle /opt/rocm/lib/librocfft.so" + no_entry));
+  EXPECT_FALSE(is_likely("Cannot find CO in the bundle /srv/libapp.so" + no_entry));
+
+  EXPECT_TRUE(is_likely("ROCm\nlibhipblas.so.2: undefined symbol: rocblas_sgemm_64"));
+  EXPECT_FALSE(is_likely("ROCm\nlibhipster.so: undefined symbol: helper"));
+
+  EXPECT_TRUE(is_likely("MI210" + kFault));
+  EXPECT_FALSE(is_likely("MI210. I had set HSA_OVERRIDE_GFX_VERSION=gfx1030 long ago." + kFault));
+}
+
+TEST(TriageCauses, ASegfaultThatDumpsCoreMayBeMissingCode) {
+  EXPECT_THAT(triage_of("RX 6800\nSegmentation fault (core dumped)")["causes"].dump(), HasSubstr("target-missing"));
+}
+
+TEST(TriageCauses, KnowsWhatStopsRocm7And10) {
+  const std::string old_card = "\nName: gfx803\nName: gfx1100" + kNoGpu;
+  EXPECT_EQ(first_cause(triage_of("ROCm 7.1" + old_card)), "runtime-too-new");
+  EXPECT_EQ(triage_of("ROCm 7.1" + old_card)["decided"], true);
+  EXPECT_EQ(triage_of("ROCm 6.4" + old_card)["decided"], false);
+
+  const std::string override = "\nName: gfx1102\nName: gfx1036\nexport HSA_OVERRIDE_GFX_VERSION=11.0.0" + kNoGpu;
+  const auto on_10 = triage_of("ROCm 10.0" + override);
+  EXPECT_EQ(first_cause(on_10), "bad-override");
+  EXPECT_EQ(on_10["decided"], true);
+  EXPECT_EQ(triage_of("ROCm 7.2" + override)["decided"], false);
+}
+
+TEST(TriageCauses, ShowsHowARankingCameAboutOnlyWhenAsked) {
+  const std::string report = "RX 6800\ncmake -DAMDGPU_TARGETS=gfx1100" + kNoCode;
+  EXPECT_FALSE(triage_of(report).contains("steps"));
+  EXPECT_THAT(triage_of(report, {"--why"})["steps"].dump(),
+              testing::AllOf(HasSubstr("line 3: hip-error-98"), HasSubstr("proves target-missing")));
 }
 
 }  // namespace

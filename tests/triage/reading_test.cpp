@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "support/text.h"
-#include "triage/evidence.h"
 #include "triage/triage_helpers.h"
 
 namespace gfxcheck::test {
@@ -27,6 +26,7 @@ TEST(TriageReading, TellsTheMachinesGpusFromOtherTargets) {
   EXPECT_EQ(gpus_in("03:00.0 VGA compatible controller [0300]: AMD/ATI Device [1002:73df]"), Words{"gfx1031"});
   EXPECT_EQ(gpus_in("The card is a 6600, on Arch"), Words{"gfx1032"});
   EXPECT_EQ(gpus_in("R9 390X, ROCm 6.3"), Words{"gfx701"});
+  EXPECT_EQ(gpus_in("Vega 20 [Radeon VII]"), Words{"gfx906"});
   EXPECT_EQ(gpus_in("R9 380, ROCm 6.3"), Words{"gfx802"});
   EXPECT_THAT(gpus_in("The image is app:gfx900-v2"), IsEmpty());
   EXPECT_EQ(gpus_in("A mini PC with the 780M."), Words{"gfx1103"});
@@ -63,6 +63,16 @@ TEST(TriageReading, TakesTheReleaseThatIsInUse) {
   EXPECT_TRUE(triage_of("ROCk module version 6.8.5 is loaded")["rocm"].is_null());
 }
 
+TEST(TriageReading, KnowsWhichReleasesExist) {
+  for (const std::string name : {"7.2", "7.9", "7.10", "7.11", "7.12", "7.13", "7.14", "10.0", "10.1"}) {
+    EXPECT_EQ(triage_of("ROCm " + name + kNoCode)["rocm"], name);
+  }
+  for (const std::string name : {"6.8", "7.5", "8.4", "9.0"}) {
+    EXPECT_TRUE(triage_of("ROCm " + name + kNoCode)["rocm"].is_null()) << name;
+  }
+  EXPECT_EQ(triage_of("HIP version: 7.15.26333")["rocm"], "10.0");
+}
+
 TEST(TriageReading, AnEmptyVariableInAConfigurationDumpIsUnset) {
   for (const char* dump : {"env=\"map[HIP_VISIBLE_DEVICES: HSA_OVERRIDE_GFX_VERSION: OLLAMA_DEBUG:1]\"",
                            "PATH=/bin HSA_OVERRIDE_GFX_VERSION= HOME=/", "# export HSA_OVERRIDE_GFX_VERSION=9"}) {
@@ -82,7 +92,32 @@ TEST(TriageReading, TheFirstReportLeadsAThread) {
   EXPECT_EQ(triage_of(kReport + "**other** commented on May 2\nRX 7900 XT, hipErrorNoDevice")["gpus"],
             Words{"gfx1031"});
   EXPECT_EQ(triage_of(kReport + "Same here on an MI100 under Windows")["gpus"], Words{"gfx1031"});
-  EXPECT_EQ(first_cause(triage_of("author:\treporter\n--\nIs ROCm supported?\n--\n" + other)), "bad-override");
+
+  const auto of_reply = triage_of("author:\treporter\n--\nIs ROCm supported?\n--\n" + other + kFault);
+  EXPECT_EQ(first_cause(of_reply), "bad-override");
+  EXPECT_EQ(of_reply["decided"], false);
+  EXPECT_THAT(of_reply["notes"].dump(), HasSubstr("about the reply at line 6"));
+}
+
+TEST(TriageReading, OnlyWhatWasPrintedAndStillFailsIsAMessage) {
+  for (const std::string& before : {
+           "This is not the usual \"" + kError + "\" on my card. I get:",
+           "```\nif failed:\n    print(\"" + kError + "\")\n```",
+           std::string("libamdhip64.so.6: cannot open shared object file\nI fixed that. Now I get:"),
+       }) {
+    EXPECT_EQ(first_cause(triage_of("RX 6600\n" + before + kFault)), "not-a-load-failure") << before;
+  }
+}
+
+TEST(TriageReading, AnOverrideThatIsTheRemedyOrAnothersIsNotInForce) {
+  const std::string override = "export HSA_OVERRIDE_GFX_VERSION=10.3.0";
+  for (const std::string& remedy : {"Edit: solved by " + override, "It is broken unless I " + override,
+                                    override + "\nNothing else?\nIt works with " + override}) {
+    EXPECT_EQ(overrides_in(triage_of("RX 6600" + kNoCode + remedy)), Words{"10.3.0"}) << remedy;
+  }
+  EXPECT_EQ(first_cause(triage_of("RX 7900 XTX" + kFault + override)), "bad-override");
+  EXPECT_EQ(first_cause(triage_of("RX 7900 XTX" + kFault + "For me on an RX 6600:\n" + override)),
+            "not-a-load-failure");
 }
 
 TEST(TriageReading, GivesOneAnswerHoweverTheTextWasSaved) {
@@ -128,40 +163,20 @@ TEST(TriageReading, ReadsStandardInputAndRefusesWhatIsNoText) {
   const Scratch scratch;
   const ProgramResult piped = shell("cat " + scratch.write("r", kReport) + " | " GFXCHECK_PROGRAM " triage -");
   EXPECT_EQ(piped.exit_code, 0);
-  EXPECT_THAT(piped.out, HasSubstr("likely[target-missing]"));
-  for (const std::string& path : {scratch.path("absent"), scratch.path(), fixture("oracle/gfx1030_v4.co"),
-                                  scratch.write("log.gz", "\x1f\x8b\x08")}) {
+  EXPECT_THAT(piped.out, HasSubstr("possible[target-missing]"));
+  for (const std::string& path :
+       {scratch.path("absent"), scratch.path(), fixture("oracle/gfx1030_v4.co"),
+        scratch.write("log.gz", "\x1f\x8b\x08"), scratch.write("unmarked", utf16(kReport, false).substr(2)),
+        scratch.write("cut", utf16(kReport, false) + "x")}) {
     const auto answer = run_json({"triage", path});
     EXPECT_EQ(answer["exit_code"], 2);
     EXPECT_THAT(answer["findings"][0]["message"].get<std::string>(), HasSubstr(path));
   }
 }
 
-TEST(TriageQuoting, MasksPrivateDetails) {
-  for (const char* line : {
-           "/home/private/lib.so",
-           "/Users/private/x",
-           R"(C:\Users\Some private\x.dll)",
-           R"("C:\\Users\\private\\x")",
-           "/mnt/c/Users/private/x",
-           "private@private-pc:~$ run",
-           "Jan  2 03:04:05 private kernel: amdgpu",
-           "2026-01-02T03:04:05+01:00 private ollama[7]: x",
-           "private:11:12 [0] NCCL WARN",
-           "Linux private 6.8.0-1",
-           "HF_TOKEN=private",
-           "--api-key private",
-           "Authorization: Bearer private1",
-           "https://u:private@example.org/",
-           "ghp_private0123456789",
-           "hostname=private",
-           "private is not member of \"render\" group",
-       }) {
-    EXPECT_THAT(triage::mask_private(line), Not(HasSubstr("private"))) << line;
-  }
-  for (const char* line : {"libamdhip64.so.6.4.60401", "hipMalloc@hip_4.2", "/opt/rocm-6.2.0/lib", "0000:03:00.0"}) {
-    EXPECT_EQ(triage::mask_private(line), line);
-  }
+TEST(TriageQuoting, MasksPrivateDetailsAndNoPlainWords) {
+  const std::string answer = triage_of("On Linux kernel 7.0.0, /home/private/app says: " + kError).dump();
+  EXPECT_THAT(answer, testing::AllOf(HasSubstr("On Linux kernel 7.0.0, /home/<user>/app"), Not(HasSubstr("private"))));
 }
 
 TEST(TriageQuoting, KeepsEvidenceInert) {

@@ -17,6 +17,7 @@
 // HIP is given no size, and reads a page of a bundle however short it is.
 enum { kPadding = 64 * 1024 };
 
+static void* hip_library;
 static struct HipApi hip;
 
 static void announce(const char* function) {
@@ -27,8 +28,8 @@ static void announce(const char* function) {
 
 #define CALL(function, ...) (announce(#function), hip.function(__VA_ARGS__))
 
-static void finish(int error, uint64_t kernels) {
-  struct ProbeReply reply = {.kind = kReplyDone, .error = error, .kernels = kernels};
+static void finish(int error, uint64_t names_found) {
+  struct ProbeReply reply = {.kind = kReplyDone, .error = error, .names_found = names_found};
   if (error != 0) {
     const char* const name = hip.hipGetErrorName(error);
     const char* const text = hip.hipGetErrorString(error);
@@ -48,17 +49,18 @@ static void prepare_process(void) {
   setvbuf(stdout, NULL, _IONBF, 0);
 }
 
-static void* required(void* library, const char* name) {
-  void* const function = dlsym(library, name);
+static void* required(const char* name) {
+  void* const function = dlsym(hip_library, name);
   if (function == NULL) give_up("it is not a HIP runtime, since it lacks a function", name);
   return function;
 }
 
+#define FIND(function) hip.function = required(#function)
+
 static void open_hip(const char* path) {
   announce("dlopen");
-  void* const library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
-  if (library == NULL) give_up("cannot open it", dlerror());
-#define FIND(function) hip.function = required(library, #function)
+  hip_library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+  if (hip_library == NULL) give_up("cannot open it", dlerror());
   FIND(hipGetErrorName);
   FIND(hipGetErrorString);
   FIND(hipGetDeviceCount);
@@ -67,9 +69,8 @@ static void open_hip(const char* path) {
   FIND(hipModuleGetFunction);
   FIND(hipModuleUnload);
   // From ROCm 6 the header renames this one.
-  hip.hipGetDeviceProperties = dlsym(library, "hipGetDevicePropertiesR0600");
+  hip.hipGetDeviceProperties = dlsym(hip_library, "hipGetDevicePropertiesR0600");
   if (hip.hipGetDeviceProperties == NULL) FIND(hipGetDeviceProperties);
-#undef FIND
 }
 
 static int list_devices(void) {
@@ -112,25 +113,77 @@ static struct View view_of(int file, uint64_t offset, uint64_t size, int mapped)
   return (struct View){mapping + lead, mapping, length};
 }
 
-static void load(int device, const char* image, const char* names, uint64_t names_size) {
+// Only ever on the virtual GPU, where a kernel is checked and queued but not run.
+static int launch(void* function) {
+  enum { kMostArguments = 4096, kLargestArgument = 64 * 1024 };
+  static char zeros[kLargestArgument];
+  static void* arguments[kMostArguments];
+  for (size_t at = 0; at < kMostArguments; ++at) arguments[at] = zeros;
+  FIND(hipModuleLaunchKernel);
+  const int error = CALL(hipModuleLaunchKernel, function, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL);
+  if (error == 0) announce("hipModuleGetFunction");
+  return error;
+}
+
+/// Variables come last, so that the call to blame changes only once.
+static int look_up(void* module, const char* name) {
+  void* found = NULL;
+  if (name[0] == kVariableName) {
+    size_t size = 0;
+    FIND(hipModuleGetGlobal);
+    return CALL(hipModuleGetGlobal, &found, &size, module, name + 1);
+  }
+  const int error = hip.hipModuleGetFunction(&found, module, name + 1);
+  return error == 0 && name[0] == kLaunchedKernelName ? launch(found) : error;
+}
+
+static void load_as_module(const char* image, const char* names, uint64_t names_size) {
   void* module = NULL;
-  int error = CALL(hipSetDevice, device);
-  if (error == 0) error = CALL(hipModuleLoadData, &module, image);
+  int error = CALL(hipModuleLoadData, &module, image);
   if (error != 0) {
-    finish(error, 0);
+    finish(error, UINT64_MAX);
     return;
   }
   uint64_t found = 0;
   announce("hipModuleGetFunction");
   for (const char* name = names; name < names + names_size; name += strlen(name) + 1, ++found) {
-    void* function = NULL;
-    error = hip.hipModuleGetFunction(&function, module, name);
+    error = look_up(module, name);
     if (error != 0) break;
   }
   if (error == 0) {
     error = CALL(hipModuleUnload, module);
   } else {
     hip.hipModuleUnload(module);
+  }
+  finish(error, found);
+}
+
+// HIP knows what is registered by its address in the host, for which the name's own will do. Nothing is unregistered,
+// since this child is given no further request.
+static void load_as_library(const char* image, const char* names, uint64_t names_size) {
+  const struct HipRegistration registration = {required("__hipRegisterFatBinary"), required("__hipRegisterFunction"),
+                                               required("__hipRegisterVar")};
+  FIND(hipFuncGetAttributes);
+  FIND(hipGetSymbolAddress);
+  const struct {
+    char magic[4];
+    uint32_t version;
+    const char *bundle, *unused;
+  } wrapper = {{'F', 'P', 'I', 'H'}, 1, image, NULL};
+  announce("__hipRegisterFatBinary");
+  void** const bundle = registration.register_bundle(&wrapper);
+  int error = 0;
+  uint64_t found = 0;
+  for (const char* name = names; name < names + names_size; name += strlen(name) + 1, ++found) {
+    _Alignas(16) char answer[kHipPropertiesRoom];
+    if (name[0] == kVariableName) {
+      registration.register_variable(bundle, name, name + 1, name + 1, 0, 0, 0, 0);
+      error = CALL(hipGetSymbolAddress, (void**)answer, name);
+    } else {
+      registration.register_kernel(bundle, name, name + 1, name + 1, -1, NULL, NULL, NULL, NULL, NULL);
+      error = CALL(hipFuncGetAttributes, answer, name);
+    }
+    if (error != 0) break;
   }
   finish(error, found);
 }
@@ -149,14 +202,19 @@ static int receive(struct ProbeRequest* request, int files[2]) {
 int serve_hip(const char* library) {
   prepare_process();
   open_hip(library);
-  finish(list_devices(), 0);
+  finish(list_devices(), UINT64_MAX);
 
   struct ProbeRequest request;
   int files[2];
   while (receive(&request, files)) {
     const struct View image = view_of(files[0], request.offset, request.size, request.mapped);
     const struct View names = view_of(files[1], 0, request.names_size, 0);
-    load(request.device, image.bytes, names.bytes, request.names_size);
+    const int error = CALL(hipSetDevice, request.device);
+    if (error != 0) {
+      finish(error, UINT64_MAX);
+    } else {
+      (request.registers ? load_as_library : load_as_module)(image.bytes, names.bytes, request.names_size);
+    }
     munmap(image.mapping, image.length);
     munmap(names.mapping, names.length);
   }

@@ -18,7 +18,8 @@ static int remove_entry(const char* path, const struct stat* status, int kind, s
 }
 
 static int make_folder(const char* parent, char* path, size_t room) {
-  if (parent == NULL || parent[0] != '/') return 0;
+  // LD_PRELOAD and LD_AUDIT will name files in it, and can't hold these characters.
+  if (parent == NULL || parent[0] != '/' || strpbrk(parent, " :$") != NULL) return 0;
   return snprintf(path, room, "%s/gfxcheck-XXXXXX", parent) < (int)room && mkdtemp(path) != NULL;
 }
 

@@ -1,5 +1,5 @@
-// gfxcheck-probe: the only process that ever opens a HIP library. It is plain C, so that it brings no C++ library
-// that could clash with the runtime's.
+// gfxcheck-probe: the only process of ours that ever opens a HIP library. It is plain C, so that it brings no C++
+// library that could clash with the runtime's.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
     return serve_hip(argv[2]);
   }
   if (argc == 2 && strcmp(argv[1], "keep") == 0) return keep_scratch_folder();
+  if (argc >= 6 && strcmp(argv[1], "supervise") == 0) return supervise_command(argv + 2);
   fputs("This program is a part of gfxcheck, which starts it: see gfxcheck check --help, under --probe.\n", stderr);
   return 2;
 }

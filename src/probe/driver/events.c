@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "probe/driver/driver.h"
@@ -21,6 +20,14 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 // An id is also a slot of the runtime's event page, hence the kernel's limit. 0 is no event.
 static struct Event events[KFD_SIGNAL_EVENT_LIMIT];
 static uint32_t changes;
+
+// In milliseconds.
+enum { kLongestWait = 200 };
+
+// The thread that held the lock is not in a child of fork.
+static void renew_lock(void) { lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER; }
+
+__attribute__((constructor)) static void prepare_events_for_fork(void) { pthread_atfork(NULL, NULL, renew_lock); }
 
 static struct Event* find_event(uint32_t id) {
   return id < KFD_SIGNAL_EVENT_LIMIT && events[id].used ? &events[id] : NULL;
@@ -72,12 +79,11 @@ static bool take_events(const struct kfd_ioctl_wait_events_args* arguments, uint
 }
 
 int wait_for_events(struct kfd_ioctl_wait_events_args* arguments) {
-  // "For ever" is the largest number of milliseconds, seven weeks, which will do.
-  struct timespec deadline;
-  clock_gettime(CLOCK_MONOTONIC, &deadline);
-  const long nanoseconds = deadline.tv_nsec + arguments->timeout % 1000 * 1000000L;
-  deadline.tv_sec += arguments->timeout / 1000 + nanoseconds / 1000000000;
-  deadline.tv_nsec = nanoseconds % 1000000000;
+  if (arguments->timeout > 0) nudge_queues();
+  // The runtime looks at its signals again after any wait, so ending one early is safe, and none can hang.
+  const uint32_t milliseconds = arguments->timeout < kLongestWait ? arguments->timeout : kLongestWait;
+  const int64_t end = nanoseconds_now() + milliseconds * 1000000L;
+  const struct timespec deadline = {end / 1000000000, end % 1000000000};
 
   pthread_mutex_lock(&lock);
   const uint32_t since = changes;

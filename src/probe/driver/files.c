@@ -1,18 +1,21 @@
-// Serves the topology from memory, and keeps every GPU device file out of reach.
+// Leads the paths of the driver's topology into the folder that gfxcheck wrote, and keeps every GPU device file out of
+// reach. A program's other paths pass through unchanged.
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/memfd.h>
 #include <semaphore.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "probe/decimal.h"
 #include "probe/driver/driver.h"
 
 #define ORIGINAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -20,68 +23,62 @@
 /// By this the child knows that we are in place.
 __attribute__((visibility("default"))) const int gfxcheck_virtual_gpu = 1;
 
-static const char* description;
-static const char* description_end;
+/// Room for the description's folder and the longest path of a topology.
+struct Path {
+  char text[1280];
+};
 
-__attribute__((constructor)) static void read_description(void) {
-  const off_t size = lseek(kTopologyDescriptor, 0, SEEK_END);
-  const char* const text = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, kTopologyDescriptor, 0) : MAP_FAILED;
-  if (text == MAP_FAILED) {
-    fputs("the virtual GPU has no description: it works only under gfxcheck --probe --virtual\n", stderr);
-    _exit(1);
+// Read at the start, since a program may clear its variables. Another library's constructor may need it even sooner.
+static const char* description(void) {
+  static struct Path folder;
+  if (folder.text[0] == '\0') {
+    const char* const named = getenv(GFXCHECK_VIRTUAL_GPU_VARIABLE);
+    snprintf(folder.text, sizeof folder.text, "%s", named != NULL ? named : "/dev/null");
   }
-  description = text;
-  description_end = text + size;
-  close(kTopologyDescriptor);
-  close(kDriverDescriptor);
-  // It names a descriptor that is now closed.
-  unsetenv("LD_PRELOAD");
+  return folder.text;
 }
 
-static const char* after(const char* text) { return text + strlen(text) + 1; }
+__attribute__((constructor)) static void find_description(void) { description(); }
 
-/// What follows `prefix`, or null.
-static const char* past(const char* text, const char* prefix) {
-  return text != NULL && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+/// What follows `folder` in a path that is that folder or lies in it; else null.
+static const char* inside(const char* path, const char* folder) {
+  const size_t length = strlen(folder);
+  if (path == NULL || strncmp(path, folder, length) != 0) return NULL;
+  return path[length] == '\0' || path[length] == '/' ? path + length : NULL;
 }
 
-const char* described_file(const char* path) {
-  for (const char* entry = description; entry < description_end; entry = after(after(entry))) {
-    if (strcmp(entry, path) == 0) return after(entry);
+static const char* described(const char* rest, struct Path* room) {
+  const int size = snprintf(room->text, sizeof room->text, "%s/%s", description(), rest);
+  return size < (int)sizeof room->text ? room->text : "";
+}
+
+static const char* redirected(const char* path, struct Path* room) {
+  static const char* const kDriverFolders[] = {"/sys/devices/virtual/kfd/kfd", "/sys/class/kfd/kfd"};
+  static const char* const kDevices[] = {"/dev/kfd", "/dev/dri", "/dev/accel", "/dev/dxg"};
+  for (size_t at = 0; at < sizeof kDriverFolders / sizeof *kDriverFolders; ++at) {
+    if (inside(path, kDriverFolders[at])) return described(inside(path, kDriverFolders[at]), room);
   }
-  return NULL;
+  for (size_t at = 0; at < sizeof kDevices / sizeof *kDevices; ++at) {
+    if (inside(path, kDevices[at])) return described(path, room);
+  }
+  return path;
 }
 
-static const char* inside_topology(const char* path) {
-  const char* const rest = past(path, "/sys/devices/virtual/kfd/kfd/topology");
-  return rest != NULL ? rest : past(path, "/sys/class/kfd/kfd/topology");
-}
-
-static int failure(int error) {
-  errno = error;
-  return -1;
+int setting(const char* name) {
+  struct Path room;
+  char text[16] = "";
+  const int file = (int)syscall(SYS_openat, AT_FDCWD, described(name, &room), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  const ssize_t size = read(file, text, sizeof text - 1);
+  close(file);
+  return size > 0 ? decimal(text) : 0;
 }
 
 int open_stand_in(void) { return (int)syscall(SYS_memfd_create, "virtual-gpu", MFD_CLOEXEC); }
 
-static int open_described(const char* path) {
-  const char* const text = described_file(path);
-  if (text == NULL) return failure(ENOENT);
-  const int file = open_stand_in();
-  if (file < 0 || pwrite(file, text, strlen(text), 0) == (ssize_t)strlen(text)) return file;
-  close(file);
-  return failure(EIO);
-}
-
-static int is_device(const char* path) {
-  return past(path, "/dev/kfd") || past(path, "/dev/dri") || past(path, "/dev/accel") || past(path, "/dev/dxg");
-}
-
 static int open_file(int folder, const char* path, int flags, mode_t mode) {
-  if (inside_topology(path)) return open_described(inside_topology(path));
-  if (past(path, "/dev/kfd") || past(path, "/dev/dri/renderD")) return open_stand_in();
-  if (is_device(path)) return failure(ENOENT);
-  return (int)syscall(SYS_openat, folder, path, flags, mode);
+  struct Path room;
+  return (int)syscall(SYS_openat, folder, redirected(path, &room), flags, mode);
 }
 
 static int takes_mode(int flags) { return (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE; }
@@ -103,60 +100,56 @@ REPLACES int openat(int folder, const char* path, int flags, ...) {
 }
 
 REPLACES FILE* fopen(const char* path, const char* mode) {
-  if (!inside_topology(path) && !is_device(path)) return ORIGINAL(fopen)(path, mode);
-  const int file = open_file(AT_FDCWD, path, O_RDONLY, 0);
-  return file < 0 ? NULL : fdopen(file, mode);
+  struct Path room;
+  return ORIGINAL(fopen)(redirected(path, &room), mode);
 }
 
-// What a fortified build calls.
+REPLACES DIR* opendir(const char* path) {
+  struct Path room;
+  return ORIGINAL(opendir)(redirected(path, &room));
+}
+
+// Programs and their start-up scripts ask these two whether there is a GPU.
+REPLACES int access(const char* path, int mode) {
+  struct Path room;
+  return (int)syscall(SYS_faccessat, AT_FDCWD, redirected(path, &room), mode);
+}
+
+REPLACES int stat(const char* path, struct stat* status) {
+  struct Path room;
+  return (int)syscall(SYS_newfstatat, AT_FDCWD, redirected(path, &room), status, 0);
+}
+
+_Static_assert(sizeof(struct stat) == sizeof(struct stat64), "ROCm runs on 64-bit hosts only");
+REPLACES int stat64(const char* path, struct stat64* status) { return stat(path, (struct stat*)status); }
+
+// What a fortified build calls, and one for a C library before 2.33.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 REPLACES int __open_2(const char* path, int flags) { return open_file(AT_FDCWD, path, flags, 0); }
 REPLACES int __open64_2(const char* path, int flags) __attribute__((alias("__open_2")));
+REPLACES int __xstat(int version, const char* path, struct stat* status) {
+  (void)version;
+  return stat(path, status);
+}
+REPLACES int __xstat64(int version, const char* path, struct stat64* status) {
+  return __xstat(version, path, (struct stat*)status);
+}
 // NOLINTEND(bugprone-reserved-identifier)
 REPLACES int open64(const char* path, int flags, ...) __attribute__((alias("open")));
 REPLACES int openat64(int folder, const char* path, int flags, ...) __attribute__((alias("openat")));
 REPLACES FILE* fopen64(const char* path, const char* mode) __attribute__((alias("fopen")));
 
-// A described folder is a line for each entry. The runtime lists one folder at a time.
-static struct {
-  const char* rest;
-  struct dirent64 entry;
-} listing;
-
-REPLACES DIR* opendir(const char* path) {
-  if (!inside_topology(path) && !is_device(path)) return ORIGINAL(opendir)(path);
-  const char* const names = is_device(path) ? NULL : described_file(inside_topology(path));
-  if (names == NULL || listing.rest != NULL) {
-    errno = names == NULL ? ENOENT : EMFILE;
-    return NULL;
-  }
-  listing.rest = names;
-  return (DIR*)&listing;
-}
-
-REPLACES struct dirent64* readdir64(DIR* folder) {
-  if (folder != (DIR*)&listing) return ORIGINAL(readdir64)(folder);
-  const char* const end = strchr(listing.rest, '\n');
-  if (end == NULL) return NULL;
-  listing.entry = (struct dirent64){.d_ino = 1, .d_type = DT_DIR};
-  snprintf(listing.entry.d_name, sizeof listing.entry.d_name, "%.*s", (int)(end - listing.rest), listing.rest);
-  listing.rest = end + 1;
-  return &listing.entry;
-}
-
-_Static_assert(sizeof(struct dirent) == sizeof(struct dirent64), "ROCm runs on 64-bit hosts only");
-REPLACES struct dirent* readdir(DIR* folder) { return (struct dirent*)readdir64(folder); }
-
-REPLACES int closedir(DIR* folder) {
-  if (folder != (DIR*)&listing) return ORIGINAL(closedir)(folder);
-  listing.rest = NULL;
-  return 0;
-}
-
 // ROCm 5 shares performance counters between processes through files in /dev/shm, which would outlast us. It does
 // without them if their lock can't be had.
 REPLACES sem_t* sem_open(const char* name, int flags, ...) {
-  (void)name, (void)flags;
-  errno = EACCES;
-  return SEM_FAILED;
+  if (strstr(name, "hsakmt") != NULL) {
+    errno = EACCES;
+    return SEM_FAILED;
+  }
+  va_list rest;
+  va_start(rest, flags);
+  const mode_t mode = (flags & O_CREAT) != 0 ? va_arg(rest, mode_t) : 0;
+  const unsigned value = (flags & O_CREAT) != 0 ? va_arg(rest, unsigned) : 0;
+  va_end(rest);
+  return ORIGINAL(sem_open)(name, flags, mode, value);
 }

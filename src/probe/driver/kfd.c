@@ -5,12 +5,10 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stddef.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "probe/driver/driver.h"
@@ -34,22 +32,13 @@ __attribute__((constructor)) static void forbid_gpu_ioctls(void) {
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 
-static uint32_t setting(const char* name) {
-  uint32_t value = 0;
-  // Not strtol, which has a new symbol from glibc 2.38.
-  for (const char* digit = described_file(name); digit != NULL && *digit != '\0'; ++digit)
-    value = value * 10 + *digit - '0';
-  return value;
-}
-
 // A negative mode asks for the current one.
 static int set_xnack_mode(struct kfd_ioctl_set_xnack_mode_args* arguments) {
   static int chosen = -1;
   if (arguments->xnack_enabled < 0) {
-    arguments->xnack_enabled = chosen < 0 ? (int)setting("xnack") : chosen;
+    arguments->xnack_enabled = chosen < 0 ? setting("xnack") : chosen;
     return 0;
   }
-  if (arguments->xnack_enabled > 0 && !setting("xnack_possible")) return EPERM;
   chosen = arguments->xnack_enabled;
   return 0;
 }
@@ -75,10 +64,8 @@ static int get_apertures(struct kfd_ioctl_get_process_apertures_new_args* argume
 }
 
 static int read_clocks(struct kfd_ioctl_get_clock_counters_args* arguments) {
-  struct timespec now;
-  if (clock_gettime(CLOCK_MONOTONIC, &now) != 0) return errno;
   arguments->system_clock_freq = 1000000000;
-  arguments->system_clock_counter = now.tv_sec * arguments->system_clock_freq + now.tv_nsec;
+  arguments->system_clock_counter = nanoseconds_now();
   arguments->cpu_clock_counter = arguments->gpu_clock_counter = arguments->system_clock_counter;
   return 0;
 }
@@ -124,6 +111,7 @@ static int answer(unsigned number, void* arguments) {
     case kAvailableMemoryIoctl: *(uint64_t*)arguments = kVirtualMemorySize; return 0;
     // These set up hardware that isn't there.
     case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
+    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
     case _IOC_NR(AMDKFD_IOC_FREE_MEMORY_OF_GPU):
     case _IOC_NR(AMDKFD_IOC_SET_CU_MASK):
     case _IOC_NR(AMDKFD_IOC_SET_MEMORY_POLICY):
@@ -149,20 +137,13 @@ REPLACES int ioctl(int descriptor, unsigned long request, ...) {
 }
 
 REPLACES void* mmap(void* address, size_t length, int protection, int flags, int descriptor, off_t offset) {
-  const uint64_t ours = (flags & MAP_ANONYMOUS) != 0 ? 0 : (uint64_t)offset & (kMemoryOffset | kDoorbellOffset);
-  if (ours != 0) {
+  if ((flags & MAP_ANONYMOUS) == 0 && ((uint64_t)offset & kMemoryOffset) != 0) {
     flags = (flags & MAP_FIXED) | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     descriptor = -1;
     offset = 0;
   }
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  void* const memory = (void*)syscall(SYS_mmap, address, length, protection, flags, descriptor, offset);
-  if (memory == MAP_FAILED || ours != kDoorbellOffset) return memory;
-  const int error = watch_doorbells(memory, length);
-  if (error == 0) return memory;
-  munmap(memory, length);
-  errno = error;
-  return MAP_FAILED;
+  return (void*)syscall(SYS_mmap, address, length, protection, flags, descriptor, offset);
 }
 
 REPLACES void* mmap64(void* address, size_t length, int protection, int flags, int descriptor, off64_t offset)
