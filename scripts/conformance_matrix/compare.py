@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 PROBE_CODES = ("probe-failed", "probe-disagrees", "not-checked")
+GAP_CODES = ("target-missing", "kernel-library-missing")
+UNDECIDED_CODES = ("corrupt-input", "limit-exceeded", "not-checked")
 
 
 @dataclass
@@ -19,6 +21,13 @@ class Tally:
     unknown_gpus: int = 0
     device_lists: int = 0
     disagreements: list[str] = field(default_factory=list)
+    # Randomly damaged files are counted apart, since the rules are not meant to foresee every one.
+    mutants: int = 0
+    mutants_failed: int = 0
+    # The rules call them damaged, which is neither a pass nor a failure.
+    mutants_undecided: int = 0
+    mutants_wrongly_passed: list[str] = field(default_factory=list)
+    mutants_wrongly_failed: list[str] = field(default_factory=list)
 
     def add(self, other: "Tally") -> None:
         self.loaded += other.loaded
@@ -26,6 +35,14 @@ class Tally:
         self.unknown_gpus += other.unknown_gpus
         self.device_lists += other.device_lists
         self.disagreements += other.disagreements
+        self.mutants += other.mutants
+        self.mutants_failed += other.mutants_failed
+        self.mutants_undecided += other.mutants_undecided
+        self.mutants_wrongly_passed += other.mutants_wrongly_passed
+        self.mutants_wrongly_failed += other.mutants_wrongly_failed
+
+    def passes_too_many_mutants(self) -> bool:
+        return self.mutants > 0 and len(self.mutants_wrongly_passed) * 100 >= self.mutants
 
 
 @dataclass
@@ -33,8 +50,10 @@ class Prober:
     program: Path
     library: Path
 
-    def run(self, words: Sequence[str], variables: Mapping[str, str]) -> Any:
-        command = [str(self.program), *words, "--probe", "--virtual", f"--hip-library={self.library}", "--format=json"]
+    def run(self, words: Sequence[str], variables: Mapping[str, str], *, probe: bool = True) -> Any:
+        command = [str(self.program), *words, f"--hip-library={self.library}", "--format=json"]
+        if probe:
+            command += ["--probe", "--virtual"]
         environment = {name: os.environ[name] for name in ("PATH", "TMPDIR") if name in os.environ} | dict(variables)
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 2) or done.stderr:
@@ -65,14 +84,54 @@ class Prober:
             tally.disagreements += [f"{result['gpu']}: {text}" for text in found]
         return tally
 
+    def compare_mutants(self, names: Mapping[str, str], gpus: Sequence[str]) -> Tally:
+        """Only whether each loads: the rules needn't predict the error."""
+        (gpu,) = gpus
+        words = [*names, "--gpu", gpu]
+        predicted = errors_in(self.run(words, {}, probe=False))
+        failed = {path for error in predicted if error["code"] not in UNDECIDED_CODES for path in paths_of(error)}
+        undecided = {path for error in predicted for path in paths_of(error)} - failed
+        passed = names.keys() - failed - undecided
+
+        (result,) = self.run(words, {})["results"]
+        refused = paths_with(result["findings"], "probe-failed", "error")
+        disputed = paths_with(result["findings"], "probe-disagrees", "warning")
+        unprobed = passed & paths_with(result["findings"], "not-checked", "error")
+        tally = Tally(mutants=len(names), mutants_failed=len(failed), mutants_undecided=len(undecided))
+        tally.mutants_wrongly_passed = sorted(names[path] for path in passed & refused)
+        tally.mutants_wrongly_failed = sorted(names[path] for path in (failed & disputed) - refused)
+        if unprobed or result["probe"]["units"] < len(passed):
+            tally.disagreements.append(f"{gpu}: not all were probed: {sorted(names[path] for path in unprobed)}")
+        return tally
+
+    def compare_real_files(self, folder: Path, gpu: str) -> Tally:
+        """They are sound, so the only errors may be that they lack the GPU."""
+        report = self.run([str(folder), "--gpu", gpu], {})
+        (result,) = report["results"]
+        unfounded = [error for error in errors_in(report) if error["code"] not in (*GAP_CODES, *PROBE_CODES)]
+        disputes = [finding for finding in result["findings"] if finding["severity"] != "note"]
+        found = complaints(unfounded, {}, everything=True) + complaints(disputes, {})
+        probe = result["probe"]
+        return Tally(probe["units"] - probe["units_failed"], probe["units_failed"], disagreements=found)
+
     def compare_devices(self, file: str, topology: Path, variables: Mapping[str, str]) -> Tally:
         results = self.run([file, "--machine", str(topology)], variables)["results"]
         found = [text for result in results for text in complaints(result["findings"], {})]
         return Tally(device_lists=1 if results else 0, disagreements=[f"{variables}: {text}" for text in found])
 
 
+def errors_in(report: Any) -> list[Any]:
+    every = [finding for holder in (report, *report["results"]) for finding in holder["findings"]]
+    return [finding for finding in every if finding["severity"] == "error"]
+
+
 def paths_of(finding: Any) -> list[str]:
     return list(finding.get("paths") or filter(None, [finding.get("path")]))
+
+
+def paths_with(findings: Sequence[Any], code: str, severity: str) -> set[str]:
+    chosen = [finding for finding in findings if (finding["code"], finding["severity"]) == (code, severity)]
+    return {path for finding in chosen for path in paths_of(finding)}
 
 
 def complaints(findings: Sequence[Any], names: Mapping[str, str], *, everything: bool = False) -> list[str]:

@@ -4,12 +4,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 DEBIAN = {
     "5.2-debian": ("bookworm", "libamdhip64-5"),
     "5.7-debian": ("trixie", "libamdhip64-5"),
     "6.4-debian": ("sid", "libamdhip64-6"),
+    "7.2-debian": ("experimental", "libamdhip64-7"),
 }
 CONDA_FORGE = {"6.0": "6.0.2", "6.1": "6.1.0", "6.3": "6.3.3"}
 RELEASES = sorted(DEBIAN | CONDA_FORGE)
@@ -29,7 +31,7 @@ def debian_mirror() -> str:
     return mirror
 
 
-def unpack_debian(suite: str, package: str, prefix: Path) -> None:
+def unpack_debian(suite: str, packages: Sequence[str], prefix: Path) -> None:
     """With all that it depends on, the C library included: apt is given an empty system of its own."""
     with tempfile.TemporaryDirectory() as folder:
         state = Path(folder)
@@ -37,7 +39,10 @@ def unpack_debian(suite: str, package: str, prefix: Path) -> None:
             (state / name).mkdir(parents=True)
         (state / "status").touch()
         keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
-        (state / "sources.list").write_text(f"deb [signed-by={keyring}] {debian_mirror()} {suite} main\n")
+        # experimental holds only what differs from sid.
+        suites = [suite, "sid"] if suite == "experimental" else [suite]
+        sources = (f"deb [signed-by={keyring}] {debian_mirror()} {name} main\n" for name in suites)
+        (state / "sources.list").write_text("".join(sources))
         settings = {
             "Dir::Cache": state,
             "Dir::Etc::SourceList": state / "sources.list",
@@ -48,7 +53,8 @@ def unpack_debian(suite: str, package: str, prefix: Path) -> None:
         state.chmod(0o755)
         apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
         subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "install", "--download-only", "--no-install-recommends", package], check=True)
+        download = ["install", "--download-only", "--no-install-recommends", f"--target-release={suite}", *packages]
+        subprocess.run([*apt, *download], check=True)
         prefix.mkdir(parents=True, exist_ok=True)
         for archive in (state / "archives").glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", archive, prefix], check=True)
@@ -61,7 +67,8 @@ def obtain(release: str, folder: Path) -> Path | None:
         print(f"fetching {release} into {prefix}", file=sys.stderr)
         try:
             if release in DEBIAN:
-                unpack_debian(*DEBIAN[release], prefix)
+                suite, package = DEBIAN[release]
+                unpack_debian(suite, [package], prefix)
             else:
                 create = ["micromamba", "create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"]
                 subprocess.run([*create, "--prefix", prefix, f"hip-runtime-amd={CONDA_FORGE[release]}"], check=True)
