@@ -44,9 +44,11 @@ class ProcessReader {
     ProcessReader child = *this;
     child.process_.calls.clear();
     child.process_.missing.clear();
+    child.process_.refused.clear();
     child.process_.missed_files.clear();
     child.pending_.clear();
     child.sought_.reset();
+    child.found_.reset();
     return child;
   }
 
@@ -56,7 +58,10 @@ class ProcessReader {
         give_up_search();
         sought_ = {event.name, path_at(event.caller), event.number != 0};
         break;
-      case kEventFound: sought_.reset(); break;
+      case kEventFound:
+        sought_.reset();
+        found_ = event.name;
+        break;
       case kEventOpened: add_object(event); break;
       case kEventClosed: close_object(event.handle); break;
       case kEventVariable: add_variable(event.name); break;
@@ -85,7 +90,17 @@ class ProcessReader {
 
   void give_up_search() {
     if (sought_) add_unique(process_.missing, *sought_);
+    if (found_ && !has_opened(*found_)) process_.refused.insert(tidy_path(*found_));
     sought_.reset();
+    found_.reset();
+  }
+
+  /// Under any of its names.
+  bool has_opened(const std::string& path) const {
+    return std::ranges::any_of(process_.objects, [&](const LoadedObject& object) {
+      std::error_code ignored;
+      return std::filesystem::equivalent(object.path, path, ignored);
+    });
   }
 
   // HIP starts inside whichever call comes first. If it comes to no device, it has not looked at anybody's code.
@@ -104,6 +119,7 @@ class ProcessReader {
 
   void add_object(const Event& event) {
     sought_.reset();
+    found_.reset();
     object_at_[event.handle] = process_.objects.size();
     process_.objects.push_back(
         {tidy_path(event.name), static_cast<WatchedRuntime>(event.number), process_.started_runtime});
@@ -196,7 +212,9 @@ class ProcessReader {
   std::map<uint64_t, Function> functions_;
   /// The calls that each thread is in, the innermost last: HSA starts within a call of HIP's.
   std::map<int, std::vector<size_t>> pending_;
+  /// The search that the loader is in: what it lacks so far, or the last file that it came to.
   std::optional<MissingLibrary> sought_;
+  std::optional<std::string> found_;
 };
 
 }  // namespace

@@ -73,6 +73,8 @@ struct WatchedProcess {
   /// In the order of loading, with the program first.
   std::vector<LoadedObject> objects;
   std::vector<MissingLibrary> missing;
+  /// Libraries that the dynamic loader found, and then did not open.
+  std::set<std::string> refused;
   /// Files that it tried in vain to read, and that are called like a kernel library's.
   std::set<std::string> missed_files;
   bool started_runtime = false;

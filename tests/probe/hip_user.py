@@ -3,6 +3,7 @@
 Each step is a method of Program. A step that HIP refuses ends the program with 3, unless it starts with "try-".
 """
 
+import contextlib
 import ctypes
 import os
 import sys
@@ -26,6 +27,10 @@ class Program:
 
     def open(self, path: str) -> None:
         ctypes.CDLL(path)
+
+    def attempt(self, path: str) -> None:
+        with contextlib.suppress(OSError):
+            self.open(path)
 
     def launch(self, path: str) -> int:
         return int(ctypes.CDLL(path).run())

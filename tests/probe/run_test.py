@@ -251,6 +251,26 @@ class WhatItSays(RunTest):
         report = self.watch(using_hip(f"open={needer}"))
         self.assertIn("libamdhip64.so.", self.seen_failure(report, "host-library-missing", needer)["message"])
 
+    def test_a_library_that_is_refused_for_its_executable_stack_is_named(self) -> None:
+        library = self.copy(FOR_GFX1030_AND_GFX90A, "libkernels.so")
+        content = library.read_bytes()
+        # The program header's type, PT_GNU_STACK, is followed by its flags.
+        library.write_bytes(content.replace(b"Q\xe5td\x06", b"Q\xe5td\x07"))
+        # With PR_SET_MDWE any glibc refuses what 2.41 does. HIP stays out, since its 5.2 makes the stack executable.
+        script = "from ctypes import *; CDLL(None).prctl(65, *map(c_ulong, (1, 0, 0, 0))) and exit(3)"
+        report = self.watch([sys.executable, "-c", f"{script}; CDLL('{library}')"])
+        if report["command"] == {"exit": 3}:
+            self.skipTest("Linux before 6.3 can't deny executable memory")
+        failure = self.seen_failure(report, "host-library-missing", library)
+        self.assertIn("patchelf --clear-execstack libkernels.so", [fix["text"] for fix in failure["fixes"]])
+
+    def test_a_library_that_is_refused_for_damage_is_named_unless_it_is_not_missed(self) -> None:
+        library = self.folder / "libkernels.so"
+        library.write_bytes(FOR_GFX1030_AND_GFX90A.read_bytes()[:100])
+        first = findings(self.watch(using_hip(f"open={library}")))[0]
+        self.assertEqual((first["code"], first["path"], first["symptom"]["seen"]), ("corrupt-input", str(library), True))
+        self.assert_passes(self.watch(using_hip(f"attempt={library}", f"file={SOUND}")))
+
     def test_each_gpu_gets_a_run_of_its_own(self) -> None:
         report = self.watch(using_hip(f"file={SOUND}"), "gfx1030,gfx906")
         self.assertEqual(

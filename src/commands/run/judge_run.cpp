@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "commands/run/refused_libraries.h"
 #include "commands/run/run_findings.h"
 #include "commands/run/witness.h"
 #include "machine/sources.h"
@@ -52,6 +53,10 @@ class RunJudge {
     CheckReport& check = judged_.check;
     judged_.run.ending = watched_.ending;
     for (const auto& [key, processes] : groups()) judge_group(processes);
+    // A program that does its work on the GPU and ends well has not missed them.
+    if (!any_code_loaded_ || !watched_.ending.succeeded()) {
+      append(check.findings, explain_refused_libraries(watched_.record));
+    }
     settle_verdicts(check);
     const std::string program(base_name(request_.command.front()));
     for (const Finding& finding : findings_on_command(program, watched_, check.verdict == Verdict::Fail)) {

@@ -94,7 +94,8 @@ FOR_THE_LOADER char* la_objsearch(const char* name, uintptr_t* cookie, unsigned 
   }
   // We hear of no opening if the file is open already under another name.
   if (recording && strchr(name, '/') != NULL && access(name, F_OK) == 0) {
-    record((struct WatchEvent){.kind = kEventFound}, NULL, NULL);
+    char room[PATH_MAX];
+    record((struct WatchEvent){.kind = kEventFound}, absolute_path(name, room), NULL);
   }
   return (char*)name;
 }

@@ -16,7 +16,7 @@ enum WatchEventKind {
   kEventForked,
   /// The loader looks for `name`, which the object at `caller` lists as a need (`number` is 1) or opens by itself.
   kEventSought,
-  /// It has come to a file that exists.
+  /// It has come to the file `name`, which exists.
   kEventFound,
   /// The object `name` lies at `handle`. `number` is its WatchedRuntime. A process's first is its program.
   kEventOpened,
