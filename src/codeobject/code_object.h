@@ -75,7 +75,7 @@ struct ObjectContents {
   /// The outermost C++ namespaces of all kernels; "" stands for none.
   std::vector<std::string> namespaces;
   std::vector<std::string> hostcall_kernels;
-  /// The few that need the most LDS, the largest first.
+  /// A few of those that need more LDS than some GPUs have, the largest first.
   std::vector<Kernel> most_lds_kernels;
   NameSet kernel_names{0};
   NameSet variable_names{0};

@@ -2,6 +2,7 @@
 #include "codeobject/metadata.h"
 #include "codeobject/structure.h"
 #include "codeobject/symbols.h"
+#include "rocm/processor.h"
 #include "support/ranges.h"
 #include "support/text.h"
 
@@ -20,11 +21,9 @@ std::string_view outer_namespace(std::string_view name) {
 }
 
 void note_most_lds(const Metadata& metadata, ObjectContents& contents) {
-  // Every GPU has this much.
-  constexpr uint32_t kLeastLds = 32 * 1024;
   std::vector<const KernelRecord*> large;
   for (const KernelRecord& kernel : metadata.kernels) {
-    if (kernel.resources.lds_bytes > kLeastLds) large.push_back(&kernel);
+    if (kernel.resources.lds_bytes > kLeastLdsBytes) large.push_back(&kernel);
   }
   std::ranges::stable_sort(large, std::greater(),
                            [](const KernelRecord* kernel) { return kernel->resources.lds_bytes; });

@@ -11,21 +11,12 @@
 namespace gfxcheck {
 namespace {
 
-bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
-}
-
 bool named_like_a_binary(std::string_view name) {
   const size_t version = name.find(".so.");
   const bool versioned = version != std::string_view::npos && name.size() > version + 4 &&
                          is_digit(name[version + 4]) && !is_letter(name.back());
   return versioned || is_tensile_index_name(name) ||
-         ends_with_any(name, {".so", ".dll", ".pyd", ".hsaco", ".co", ".hipfb", ".vmfb", ".kpack", ".aks2", ".whl"});
-}
-
-bool named_like_a_package(std::string_view name) {
-  return ends_with_any(name, {".deb", ".rpm", ".conda", ".tar", ".tar.gz", ".tar.xz", ".tar.zst", ".tar.bz2", ".tgz",
-                              ".zip", ".7z", ".sif", ".sqsh", ".squashfs", ".snap", ".AppImage"});
+         ends_with_any(name, {".so", ".dll", ".pyd", ".hsaco", ".co", ".hipfb", ".vmfb", ".kpack", ".aks2"});
 }
 
 /// Two blocks of zeros end a tar file, and tools round that up to twenty.
@@ -62,7 +53,8 @@ void reject_failed_download(const Bytes& bytes, std::string_view head, std::stri
   if (head.starts_with("version https://git-lfs.github.com/spec/")) {
     throw ruined("it is a Git LFS pointer, not the file itself; run git lfs pull");
   }
-  if (!named_like_a_binary(name) && !named_like_a_package(name)) return;
+  const bool may_be_package = named_like_a_package(name) || ends_with_any(name, {".tar", ".snap", ".AppImage"});
+  if (!named_like_a_binary(name) && !may_be_package) return;
   if (head.empty()) throw ruined("it is empty");
   // A Tensile index in YAML may be written as JSON.
   if (is_server_answer(head) && !name.ends_with(".yaml")) {
@@ -89,6 +81,11 @@ bool is_bundle_but_for_magic(std::string_view head) {
 }
 
 }  // namespace
+
+bool named_like_a_package(std::string_view name) {
+  return ends_with_any(name, {".whl", ".deb", ".rpm", ".conda", ".zip", ".7z", ".tgz", ".tar.gz", ".tar.xz", ".tar.zst",
+                              ".tar.bz2", ".tar.lz", ".tar.lz4", ".tar.br", ".sif", ".sqsh", ".squashfs"});
+}
 
 bool is_web_page(std::string_view head) {
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);

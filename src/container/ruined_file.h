@@ -10,6 +10,9 @@ namespace gfxcheck {
 /// bundle whose magic number is damaged. Such a file would otherwise pass for data without GPU code.
 void reject_ruined_file(const Bytes& bytes, std::string_view head, std::string_view name);
 
+/// By an ending that only packages have. Plain ".tar" is none, since PyTorch's checkpoints are often called so.
+bool named_like_a_package(std::string_view name);
+
 /// An HTML page, which is what a server sends in place of a file that it won't give.
 bool is_web_page(std::string_view head);
 

@@ -25,6 +25,9 @@ enum ProcessorTrait : uint8_t {
   kMoreRegisters = 128,
 };
 
+/// Every processor has this much local data share or more.
+inline constexpr uint32_t kLeastLdsBytes = 64 * 1024;
+
 struct Processor {
   std::string_view name;
   /// The low byte of an ELF header's `e_flags`.
@@ -40,7 +43,7 @@ struct Processor {
   /// A processor with the same instruction set or a subset of it, which is safe to pose as.
   std::string_view safe_stand_in;
   /// The most local data share (LDS, or shared memory) that one workgroup can have.
-  uint32_t lds_bytes = 64 * 1024;
+  uint32_t lds_bytes = kLeastLdsBytes;
   /// Set if ROCr lists it in releases whose HIP doesn't.
   RocmVersion rocr_since = kNever;
   /// Set if HIP learnt of its generic target later than of the processor itself.

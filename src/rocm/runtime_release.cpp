@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rocm/release_ranges.h"
 #include "support/ranges.h"
 #include "support/text.h"
 
@@ -76,10 +77,11 @@ bool may_have_soname(const Release& release, int soname) {
 }
 
 std::string releases_with_soname(int soname) {
-  const Release* last = last_release_with_soname(soname);
-  if (last == nullptr) return {};
-  const Release& first = *std::ranges::find(all_releases(), soname, &Release::hip_soname);
-  return &first == last ? first.name : fmt::format("{} to {}", first.name, last->name);
+  std::vector<std::string> names;
+  for (const Release& release : all_releases()) {
+    if (!release.debian && release.hip_soname() == soname) names.push_back(release.name);
+  }
+  return release_ranges(names);
 }
 
 const Release* release_of_imports(const std::vector<std::string>& imports) {

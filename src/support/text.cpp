@@ -9,6 +9,10 @@
 
 namespace gfxcheck {
 
+bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
+}
+
 std::string lowercase(std::string_view text) { return llvm::StringRef(text).lower(); }
 
 std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }

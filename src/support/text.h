@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_letter(c); }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings);
 
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -9,11 +9,11 @@
 #include "findings/fixes.h"
 #include "rocm/compatibility.h"
 #include "rocm/override.h"
+#include "rocm/release_ranges.h"
 #include "rules/code/need_rules.h"
 #include "rules/machine/override_rules.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 #include "verdict/second_check.h"
 
 namespace gfxcheck {

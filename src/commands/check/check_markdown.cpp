@@ -10,9 +10,9 @@
 #include "commands/check/said_once.h"
 #include "output/markdown.h"
 #include "output/markdown_page.h"
+#include "rocm/release_ranges.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 
 namespace gfxcheck {
 namespace {

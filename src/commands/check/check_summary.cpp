@@ -7,10 +7,10 @@
 
 #include "commands/check/scope.h"
 #include "output/terminal.h"
+#include "rocm/release_ranges.h"
 #include "rules/machine/override_rules.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 
 namespace gfxcheck {
 namespace {

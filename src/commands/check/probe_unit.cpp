@@ -14,15 +14,10 @@
 namespace gfxcheck {
 namespace {
 
-// Every GPU has this much LDS, so only a kernel that needs more can be refused for it.
-constexpr uint32_t kLeastLdsBytes = Processor{}.lds_bytes;
-
 /// The one kernel that may load and still be refused at its launch, or null.
 const Kernel* kernel_worth_launching(const CodeObject* object) {
-  if (object == nullptr || !object->contents) return nullptr;
-  const std::vector<Kernel>& kernels = object->contents->kernels;
-  const auto largest = std::ranges::max_element(kernels, {}, &Kernel::lds_bytes);
-  return largest != kernels.end() && largest->lds_bytes > kLeastLdsBytes ? &*largest : nullptr;
+  if (object == nullptr || !object->contents || object->contents->most_lds_kernels.empty()) return nullptr;
+  return &object->contents->most_lds_kernels.front();
 }
 
 ProbeNames names_asked_for(const LoadUnit& unit, const CodeObject* object) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "rocm/release_ranges.h"
 #include "support/host_list.h"
 #include "support/paths.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 
 namespace gfxcheck {
 namespace {

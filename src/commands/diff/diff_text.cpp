@@ -7,10 +7,10 @@
 #include "commands/check/said_once.h"
 #include "commands/diff/diff_report.h"
 #include "output/markdown_page.h"
+#include "rocm/release_ranges.h"
 #include "support/printable.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 
 namespace gfxcheck {
 namespace {

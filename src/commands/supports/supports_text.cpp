@@ -10,10 +10,10 @@
 #include "output/short_paths.h"
 #include "rocm/override.h"
 #include "rocm/product.h"
+#include "rocm/release_ranges.h"
 #include "support/printable.h"
 #include "support/ranges.h"
 #include "support/text.h"
-#include "verdict/release_ranges.h"
 
 namespace gfxcheck {
 namespace {

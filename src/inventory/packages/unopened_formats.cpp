@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
+#include "container/ruined_file.h"
 #include "io/bytes.h"
 #include "support/text.h"
 
@@ -65,17 +63,12 @@ bool is_installer_script(std::string_view head) {
   return contains(top, "\n# This script was generated using Makeself") || contains(top, "\n# Created by constructor");
 }
 
-/// Recipes and snapshots of tests have such names too, but are text. Zeros are reported as a failed download. Plain
-/// ".tar" is left out, since PyTorch's checkpoints are often called so.
+/// Recipes and snapshots of tests have such names too, but are text. Zeros are reported as a failed download.
 bool is_named_as_an_archive(std::string_view head, std::string_view name) {
-  constexpr std::array kEndings{".whl",     ".deb",    ".rpm",    ".conda",   ".zip",     ".7z",
-                                ".tgz",     ".tar.gz", ".tar.xz", ".tar.zst", ".tar.bz2", ".tar.lz",
-                                ".tar.lz4", ".tar.br", ".sif",    ".sqsh",    ".squashfs"};
   // macOS keeps the attributes of a.zip in a file called ._a.zip.
   if (name.starts_with("._")) return false;
   const bool is_binary = head.find('\0') != std::string_view::npos;
-  return is_binary && head.find_first_not_of('\0') != std::string_view::npos &&
-         std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+  return is_binary && head.find_first_not_of('\0') != std::string_view::npos && named_like_a_package(name);
 }
 
 }  // namespace

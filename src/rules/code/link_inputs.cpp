@@ -1,8 +1,9 @@
 #include "rules/code/link_inputs.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
+
+#include "support/text.h"
 
 namespace gfxcheck {
 namespace {
@@ -17,10 +18,9 @@ bool is_unlinked(const LoadUnit& unit) {
 
 /// An unlinked file that is called kernel.hsaco is meant to be loaded, and can't be.
 bool is_link_input(const InventoryFile& file) {
-  constexpr std::array kEndings{".o", ".obj", ".a", ".lib", ".rlib", ".bc"};
   const std::vector<LoadUnit>& units = file.contents->units;
   return !units.empty() && std::ranges::all_of(units, is_unlinked) &&
-         std::ranges::any_of(kEndings, [&](const char* ending) { return file.path.name().ends_with(ending); });
+         ends_with_any(file.path.name(), {".o", ".obj", ".a", ".lib", ".rlib", ".bc"});
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "findings/fixes.h"
+#include "rocm/release_ranges.h"
 #include "rules/machine/access_rules.h"
 #include "rules/machine/override_rules.h"
 #include "rules/machine/release_support.h"
@@ -34,8 +35,7 @@ std::string releases_serving_all(const Visibility& visibility) {
     };
     if (!release.debian && std::ranges::all_of(visibility.hidden, serves)) names.push_back(release.name);
   }
-  if (names.size() < 2) return join(names);
-  return fmt::format("{} to {}", names.front(), names.back());
+  return release_ranges(names);
 }
 
 void check_old_doorbells(const Visibility& visibility, const Release& release, std::vector<Finding>& findings) {

@@ -1,4 +1,4 @@
-#include "verdict/release_ranges.h"
+#include "rocm/release_ranges.h"
 
 #include "rocm/release.h"
 #include "support/ranges.h"
