@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/sparse_copy.h"
+#include "io/packed_copy.h"
 #include "support/ranges.h"
 
 namespace gfxcheck {
@@ -31,10 +31,15 @@ std::vector<Plain> plain_records(llvm::ArrayRef<Wrapped> records) {
   return plain;
 }
 
+/// Headers that name the same bytes over and over would otherwise multiply the work.
+uint64_t most_table_bytes(const Bytes& file) { return 2 * file.size(); }
+
 }  // namespace
 
 struct ElfFile::Parser {
-  SparseCopy copy;
+  Parser(const Bytes& bytes, uint64_t room) : copy(bytes, room) {}
+
+  PackedCopy copy;
   std::optional<ELF64LEFile> file;
   llvm::ArrayRef<ELF64LEFile::Elf_Shdr> sections;
   llvm::ArrayRef<ELF64LEFile::Elf_Phdr> segments;
@@ -59,8 +64,11 @@ bool takes_room(const elf::Elf64_Shdr& section) {
 }
 
 ElfFile::ElfFile(Bytes bytes, const Limits& limits)
-    : bytes_(std::move(bytes)), limits_(limits), parser_(std::make_unique<Parser>(Parser{SparseCopy(bytes_)})) {
-  header_ = number_at<elf::Elf64_Ehdr>(parser_->copy.fill(0, sizeof header_, "the ELF header"), 0);
+    : bytes_(std::move(bytes)),
+      limits_(limits),
+      parser_(std::make_unique<Parser>(bytes_, sizeof header_ + std::min(most_table_bytes(bytes_), limits.table))) {
+  parser_->copy.add(0, sizeof header_, "the ELF header");
+  header_ = number_at<elf::Elf64_Ehdr>(parser_->copy.whole(), 0);
   read_header_tables();
   for (const auto& section : sections_) {
     if (takes_room(section)) cover(section.sh_offset, section.sh_size, "a section");
@@ -93,24 +101,25 @@ void ElfFile::read_header_tables() {
   constexpr std::string_view kSections = "the section headers";
   constexpr std::string_view kSegments = "the program headers";
   Parser& parser = *parser_;
-  // The first section's header holds the counts that are too large for the ELF header.
+  const auto& copied_header = *reinterpret_cast<const ELF64LEFile::Elf_Ehdr*>(parser.copy.whole().data());
   if (header_.e_shoff != 0) {
-    fill(header_.e_shoff, std::max<uint64_t>(header_.e_shnum, 1) * sizeof(elf::Elf64_Shdr), kSections);
+    uint64_t count = header_.e_shnum;
+    // The first section's header holds the counts that are too large for the ELF header.
+    if (count == 0) count = bytes_.get<elf::Elf64_Shdr>(header_.e_shoff, kSections).sh_size;
+    const uint64_t size = std::clamp<uint64_t>(count, 1, UINT32_MAX) * sizeof(elf::Elf64_Shdr);
+    fill(copied_header.e_shoff, header_.e_shoff, size, kSections);
+    if (count != 0) cover(header_.e_shoff, size, kSections);
   }
   parser.file.emplace(value_of(ELF64LEFile::create(parser.copy.whole()), bytes_, 0));
   parser.sections = value_of(parser.file->sections(), bytes_, 0);
-  if (!parser.sections.empty()) {
-    const uint64_t size = parser.sections.size() * sizeof(elf::Elf64_Shdr);
-    cover(header_.e_shoff, size, kSections);
-    if (header_.e_shnum == 0) fill(header_.e_shoff, size, kSections);
-  }
   sections_ = plain_records<elf::Elf64_Shdr>(parser.sections);
   parser.section_is_filled.resize(sections_.size());
 
   if (header_.e_phnum == 0) return;
-  cover(header_.e_phoff, uint64_t{header_.e_phnum} * sizeof(elf::Elf64_Phdr), kSegments);
-  parser.segments = value_of(parser.file->program_headers(), bytes_, 0);
-  fill(header_.e_phoff, parser.segments.size() * sizeof(elf::Elf64_Phdr), kSegments);
+  const uint64_t size = uint64_t{header_.e_phnum} * sizeof(elf::Elf64_Phdr);
+  cover(header_.e_phoff, size, kSegments);
+  fill(copied_header.e_phoff, header_.e_phoff, size, kSegments);
+  parser.segments = value_of(parser.file->program_headers(), bytes_, 0).take_front(header_.e_phnum);
   segments_ = plain_records<elf::Elf64_Phdr>(parser.segments);
 }
 
@@ -119,19 +128,23 @@ void ElfFile::cover(uint64_t offset, uint64_t size, std::string_view what) {
   extent_ = std::max(extent_, offset + size);
 }
 
-void ElfFile::fill(uint64_t offset, uint64_t size, std::string_view what) const {
+void ElfFile::fill(const llvm::object::ELF64LE::Off& field, uint64_t offset, uint64_t size,
+                   std::string_view what) const {
   if (!bytes_.holds(offset, size)) bytes_.slice(offset, size, what);
-  // Headers that name the same bytes over and over would otherwise multiply the work.
   parser_->filled_size += size;
-  if (parser_->filled_size / 2 > bytes_.size()) throw bytes_.corrupt(offset, "the ELF file's tables overlap");
+  if (parser_->filled_size > most_table_bytes(bytes_)) throw bytes_.corrupt(offset, "the ELF file's tables overlap");
   enforce(limits_, &Limits::table, parser_->filled_size, "the size of an ELF file's tables");
-  parser_->copy.fill(offset, size, what);
+  const uint64_t place = parser_->copy.add(offset, size, what);
+  // It differs only where the copy is our own memory.
+  if (field != place) const_cast<llvm::object::ELF64LE::Off&>(field) = place;
 }
 
 const llvm::object::ELF64LE::Shdr& ElfFile::filled(const elf::Elf64_Shdr& section) const {
   const size_t index = &section - sections_.data();
   // LLVM reads a table's bytes whatever type its section claims.
-  if (!parser_->section_is_filled[index]) fill(section.sh_offset, section.sh_size, "a section");
+  if (!parser_->section_is_filled[index]) {
+    fill(parser_->sections[index].sh_offset, section.sh_offset, section.sh_size, "a section");
+  }
   parser_->section_is_filled[index] = true;
   return parser_->sections[index];
 }
@@ -171,7 +184,8 @@ std::span<const ElfRelocation> ElfFile::relocations(const elf::Elf64_Shdr& secti
 std::span<const ElfDynamicEntry> ElfFile::dynamic_entries() const {
   const elf::Elf64_Phdr* segment = segment_of_type(elf::PT_DYNAMIC);
   if (segment == nullptr || segment->p_filesz < sizeof(ElfDynamicEntry)) return {};
-  fill(segment->p_offset, segment->p_filesz, "the dynamic segment");
+  fill(parser_->segments[segment - segments_.data()].p_offset, segment->p_offset, segment->p_filesz,
+       "the dynamic segment");
   const auto records = value_of(parser_->file->dynamicEntries(), bytes_, segment->p_offset);
   return {records.begin(), std::ranges::find(records, elf::DT_NULL, &ElfDynamicEntry::getTag)};
 }
@@ -179,13 +193,13 @@ std::span<const ElfDynamicEntry> ElfFile::dynamic_entries() const {
 std::vector<ElfNote> ElfFile::notes() const {
   constexpr size_t kMostNotes = 100'000;
   std::vector<ElfNote> notes;
-  const auto add_notes = [&](const auto& holder, uint64_t offset, uint64_t alignment) {
+  const auto add_notes = [&](const auto& holder, uint64_t place, uint64_t offset, uint64_t alignment) {
     llvm::Error error = llvm::Error::success();
     for (const auto& note : parser_->file->notes(holder, error)) {
       const std::string_view owner = note.getName();
       if (owner.empty()) continue;
       const std::string_view data = note.getDescAsStringRef(std::max<uint64_t>(alignment, 4));
-      const uint64_t start = data.empty() ? offset : data.data() - parser_->copy.whole().data();
+      const uint64_t start = offset + (data.empty() ? 0 : data.data() - parser_->copy.whole().data() - place);
       notes.push_back({owner.substr(0, owner.find('\0')), note.getType(), data, bytes_.file_offset(start)});
       if (notes.size() > kMostNotes) throw bytes_.corrupt(offset, "it has an impossible number of ELF notes");
     }
@@ -194,8 +208,8 @@ std::vector<ElfNote> ElfFile::notes() const {
   for (size_t index = 0; index < segments_.size(); ++index) {
     const elf::Elf64_Phdr& segment = segments_[index];
     if (segment.p_type != elf::PT_NOTE) continue;
-    fill(segment.p_offset, segment.p_filesz, "the notes");
-    add_notes(parser_->segments[index], segment.p_offset, segment.p_align);
+    fill(parser_->segments[index].p_offset, segment.p_offset, segment.p_filesz, "the notes");
+    add_notes(parser_->segments[index], parser_->segments[index].p_offset, segment.p_offset, segment.p_align);
   }
   if (segment_of_type(elf::PT_NOTE) != nullptr) return notes;
   // AMD's first compiler aligned the section to 8 and padded its notes to 4. The HSA runtime still holds such objects.
@@ -204,7 +218,7 @@ std::vector<ElfNote> ElfFile::notes() const {
     if (section.sh_type != elf::SHT_NOTE) continue;
     auto holder = filled(section);
     if (pads_to_four) holder.sh_addralign = 4;
-    add_notes(holder, section.sh_offset, holder.sh_addralign);
+    add_notes(holder, holder.sh_offset, section.sh_offset, holder.sh_addralign);
   }
   return notes;
 }

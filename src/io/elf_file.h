@@ -1,5 +1,6 @@
 // The tables of a 64-bit little-endian ELF file, host or GPU. LLVM's ELFFile parses and checks them. It wants the whole
-// file in memory, so it is given a sparse copy, and each table is read into that just before LLVM is asked for it.
+// file in memory, so it is given a copy to which each table is added just before LLVM is asked for it. The offsets in
+// that copy's headers are changed to match; those that this class gives out are the file's own.
 #pragma once
 
 #include <llvm/BinaryFormat/ELF.h>
@@ -86,7 +87,8 @@ class ElfFile {
 
   void read_header_tables();
   void cover(uint64_t offset, uint64_t size, std::string_view what);
-  void fill(uint64_t offset, uint64_t size, std::string_view what) const;
+  /// Adds a table to the copy, and sets `field`, which lies in the copy, to its place there.
+  void fill(const llvm::object::ELF64LE::Off& field, uint64_t offset, uint64_t size, std::string_view what) const;
   const llvm::object::ELF64LE::Shdr& filled(const elf::Elf64_Shdr& section) const;
 
   Bytes bytes_;

@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <map>
-#include <tuple>
 
 #include "io/inflater.h"
+#include "io/reused_memory.h"
 
 namespace gfxcheck {
 namespace {
@@ -32,41 +31,6 @@ class OnePiece final : public Stream {
  private:
   Buffer buffer_;
   bool given_ = false;
-};
-
-/// Memory that a thread passes from one bundle to the next, since new pages cost more than inflating into them.
-class ReusedMemory {
- public:
-  explicit ReusedMemory(size_t size) : block_(std::exchange(spare(), {})) {
-    if (block_.size > size) return;
-    // Unlike a new block, this keeps the pages that it has.
-    void* larger = std::realloc(block_.start.get(), size + 1);
-    if (larger == nullptr) throw std::bad_alloc();
-    std::ignore = block_.start.release();
-    block_ = {Start(static_cast<char*>(larger)), size + 1};
-  }
-  ReusedMemory(const ReusedMemory&) = delete;
-  ReusedMemory& operator=(const ReusedMemory&) = delete;
-  ~ReusedMemory() { spare() = std::move(block_); }
-
-  char* get() const { return block_.start.get(); }
-
- private:
-  struct Free {
-    void operator()(char* start) const { std::free(start); }
-  };
-  using Start = std::unique_ptr<char, Free>;
-  struct Block {
-    Start start;
-    size_t size = 0;
-  };
-
-  static Block& spare() {
-    thread_local Block block;
-    return block;
-  }
-
-  Block block_;
 };
 
 class WholeSource final : public ByteSource {

@@ -44,4 +44,17 @@ std::string Scratch::link(std::string_view name, std::string_view target) const 
   return path(name);
 }
 
+Bytes file_like_bytes(std::string content) {
+  class Source final : public ByteSource {
+   public:
+    explicit Source(std::string text) : text_(std::move(text)) {}
+    uint64_t size() const override { return text_.size(); }
+    void read(uint64_t offset, std::span<char> out) override { text_.copy(out.data(), out.size(), offset); }
+
+   private:
+    std::string text_;
+  };
+  return Bytes(std::make_shared<Source>(std::move(content)));
+}
+
 }  // namespace gfxcheck::test

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/bytes.h"
+
 namespace gfxcheck::test {
 
 /// The absolute path of a file under fixtures/.
@@ -26,5 +28,8 @@ class Scratch {
  private:
   std::string root_;
 };
+
+/// Bytes that readers must copy out, as they do from a file.
+Bytes file_like_bytes(std::string content);
 
 }  // namespace gfxcheck::test

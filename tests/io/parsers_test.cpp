@@ -1,6 +1,7 @@
 #include "helpers/checking.h"
 #include "io/elf_file.h"
 #include "io/msgpack.h"
+#include "io/reused_memory.h"
 #include "io/yaml.h"
 #include "support/text.h"
 
@@ -85,6 +86,51 @@ TEST(ElfFile, OnlyTheTablesThatAreAskedForAreRead) {
   const ElfFile file(Bytes(source), {});
   EXPECT_FALSE(file.symbols(*file.section_named(".dynsym")).empty());
   EXPECT_LT(source->bytes_read, 4096U);
+}
+
+/// All that the tables hold, or the error and its place.
+std::string tables_in(const Bytes& bytes) try {
+  const ElfFile file(bytes, {});
+  std::string text;
+  for (const ElfNote& note : file.notes()) text += fmt::format("{} {}\n", note.file_offset, note.data);
+  for (const ElfDynamicEntry& entry : file.dynamic_entries()) text += fmt::format("{}\n", entry.getVal());
+  for (const auto& section : file.sections()) {
+    text += fmt::format("{} {}\n", file.name_of(section), section.sh_offset);
+    if (section.sh_type != elf::SHT_SYMTAB && section.sh_type != elf::SHT_DYNSYM) continue;
+    for (const ElfSymbol& symbol : file.symbols(section)) text += file.symbol_names(section).string_at(symbol.st_name);
+  }
+  return text;
+} catch (const InputError& error) {
+  return fmt::format("{} at {}", error.problem().message, error.problem().offset.value_or(0));
+}
+
+TEST(ElfFile, ACopyOfTheTablesReadsLikeTheWholeFileWhateverByteIsDamaged) {
+  const std::string object = object_for("gfx1030");
+  EXPECT_THAT(tables_in(file_like_bytes(object)), testing::HasSubstr("scale.kd"));
+  for (size_t at = 0; at < object.size(); ++at) {
+    for (const char value : {'\0', '\x41'}) {
+      const std::string damaged = patched(object, at, value);
+      ASSERT_EQ(tables_in(file_like_bytes(damaged)), tables_in(memory_bytes(damaged))) << at;
+    }
+  }
+}
+
+TEST(ElfFile, TheFirstSectionMayHoldTheNumberOfSections) {
+  const std::string object = object_for("gfx1030");
+  const auto header = number_at<elf::Elf64_Ehdr>(object, 0);
+  const std::string extended = patched(patched(object, offsetof(elf::Elf64_Ehdr, e_shnum), uint16_t{0}),
+                                       header.e_shoff + offsetof(elf::Elf64_Shdr, sh_size), uint64_t{header.e_shnum});
+  EXPECT_EQ(tables_in(file_like_bytes(extended)), tables_in(memory_bytes(object)));
+}
+
+TEST(ReusedMemory, IsPassedOnOnlyOnceItIsFree) {
+  constexpr size_t kSize = 40U << 20U;
+  std::optional<ReusedMemory> first(kSize);
+  char* const start = first->get();
+  std::memset(start, 1, kSize);
+  EXPECT_NE(ReusedMemory(kSize).get(), start);
+  first.reset();
+  EXPECT_EQ(ReusedMemory(kSize / 2).get(), start);
 }
 
 }  // namespace
