@@ -3,6 +3,7 @@
 #include "support/cores.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -62,6 +63,15 @@ size_t usable_cores() {
   cpu_set_t allowed;
   const size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
   return cores <= 1 ? 1 : std::min(cores, cores_by_quota("").value_or(cores));
+}
+
+void move_to_another_core(std::thread& thread) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 }  // namespace gfxcheck

@@ -56,6 +56,7 @@ void Workers::for_each(size_t count, const std::function<void(size_t)>& task) {
           }
           finish();
         });
+        move_to_another_core(helpers.back());
       } catch (const std::system_error&) {
         --at_work;
         break;  // The system has no thread to give; the budget stays smaller.

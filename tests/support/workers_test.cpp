@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <chrono>
+#include <latch>
 #include <thread>
 
 #include "helpers/files.h"
@@ -41,6 +42,19 @@ TEST(Cores, AffinityCounts) {
     ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
     EXPECT_EQ(usable_cores(), 1U);
   }).join();
+}
+
+TEST(Cores, AThreadThatWasMovedMayStillUseThemAll) {
+  std::latch moved(1);
+  size_t cores = 0;
+  std::thread thread([&] {
+    moved.wait();
+    cores = usable_cores();
+  });
+  move_to_another_core(thread);
+  moved.count_down();
+  thread.join();
+  EXPECT_EQ(cores, usable_cores());
 }
 
 TEST(Workers, NestedLoopsStayWithinTheBudgetAndGiveItAllBack) {
