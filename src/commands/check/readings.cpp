@@ -17,7 +17,9 @@ std::set<TargetId> targets_to_read_for(const std::vector<Machine>& machines) {
   }
   for (const TargetId& target : std::set(targets)) {
     const Processor* stand_in = target.info() != nullptr ? find_processor(target.info()->safe_stand_in) : nullptr;
-    if (stand_in != nullptr) targets.insert(posing_as(target, *stand_in));
+    // Two that stand in for each other are seldom built apart.
+    if (stand_in != nullptr && stand_in->safe_stand_in != target.processor)
+      targets.insert(posing_as(target, *stand_in));
   }
   return targets;
 }

@@ -14,7 +14,7 @@
 namespace gfxcheck {
 
 /// Every target that one of the GPUs may be taken for, since the release is known only after the reading; and its
-/// safe override's, which is the commonest advice.
+/// safe override's where that is likely advice.
 std::set<TargetId> targets_to_read_for(const std::vector<Machine>& machines);
 
 class Readings {
