@@ -1,5 +1,7 @@
 #include "codeobject/metadata.h"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <utility>
@@ -26,18 +28,37 @@ constexpr NumberField kNumberFields[] = {
     {".wavefront_size", "WavefrontSize", &Kernel::wavefront_size},
 };
 
-// The arguments are nine tenths of the metadata, and only one word in them matters.
-bool skip_arguments_noting_hostcall(MsgPack& reader) {
-  bool hostcall = false;
-  for (uint64_t left = 1; left > 0; --left) {
-    const MsgPack::Token token = reader.token();
-    left += token.children();
-    hostcall = hostcall || token.text == "hidden_hostcall_buffer";
+/// The arguments are nine tenths of the metadata, and only one word in them matters. Most kernels are instances of a
+/// template, and have the very bytes of one shortly before them.
+class ArgumentReader {
+ public:
+  /// Reads one kernel's arguments.
+  bool has_hostcall(MsgPack& reader) {
+    const std::string_view start = reader.rest();
+    for (const Arguments& known : recent_) {
+      if (!known.bytes.empty() && reader.skip_if_next(known.bytes)) return known.hostcall;
+    }
+    bool hostcall = false;
+    for (uint64_t left = 1; left > 0; --left) {
+      const MsgPack::Token token = reader.token();
+      left += token.children();
+      hostcall = hostcall || token.text == "hidden_hostcall_buffer";
+    }
+    std::shift_right(recent_.begin(), recent_.end(), 1);
+    recent_.front() = {start.substr(0, start.size() - reader.rest().size()), hostcall};
+    return hostcall;
   }
-  return hostcall;
-}
 
-KernelRecord read_kernel(MsgPack& reader) {
+ private:
+  struct Arguments {
+    std::string_view bytes;
+    bool hostcall = false;
+  };
+
+  std::array<Arguments, 8> recent_;
+};
+
+KernelRecord read_kernel(MsgPack& reader, ArgumentReader& arguments) {
   KernelRecord kernel{.has_workgroup_size = false};
   reader.map([&](std::string_view key) {
     if (key == ".max_flat_workgroup_size") {
@@ -49,7 +70,7 @@ KernelRecord read_kernel(MsgPack& reader) {
       return true;
     }
     if (key == ".args") {
-      kernel.resources.hostcall = skip_arguments_noting_hostcall(reader);
+      kernel.resources.hostcall = arguments.has_hostcall(reader);
       return true;
     }
     for (const NumberField& field : kNumberFields) {
@@ -93,8 +114,9 @@ NoteSummary read_msgpack_note(const ElfNote& note, Metadata& metadata, const Lim
     summary.has_printf = summary.has_printf || key == "amdhsa.printf";
     if (key == "amdhsa.kernels") {
       summary.has_kernels = true;
+      ArgumentReader arguments;
       reader.array([&] {
-        metadata.kernels.push_back(read_kernel(reader));
+        metadata.kernels.push_back(read_kernel(reader, arguments));
         enforce(limits, &Limits::report, metadata.kernels.size(), "the number of kernels");
       });
     } else if (key == "amdhsa.version") {

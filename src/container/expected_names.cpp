@@ -119,7 +119,7 @@ void collect_names(const ElfFile& host, std::vector<NameToCollect> names, const 
                    std::vector<NameCollector>& collectors) {
   constexpr size_t kNamesPerTask = 2048;
   // Linkers merge and reorder strings, so one bundle's names may lie anywhere among the others.
-  std::ranges::sort(names, {}, &NameToCollect::address);
+  std::ranges::stable_sort(names, {}, &NameToCollect::address);
   std::vector<std::vector<std::pair<const NameToCollect*, std::string>>> kept(1 + names.size() / kNamesPerTask);
   std::atomic<uint64_t> total_size = 0;
   plan.for_each(kept.size(), [&](size_t task) {

@@ -193,7 +193,9 @@ class X86Function {
 
 }  // namespace
 
-std::optional<std::vector<X86Call>> calls_in_function(const Bytes& code, uint64_t address, uint64_t& budget) {
+// One library has megabytes of such instructions, so each is decoded without a call.
+[[gnu::flatten]] std::optional<std::vector<X86Call>> calls_in_function(const Bytes& code, uint64_t address,
+                                                                       uint64_t& budget) {
   return X86Function(code, address).read(budget);
 }
 

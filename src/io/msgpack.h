@@ -47,6 +47,13 @@ class MsgPack {
     for (; values > 0; --values) values += token().children();
   }
 
+  /// Steps over `value`, the bytes of a whole value, if that is what comes next.
+  bool skip_if_next(std::string_view value) {
+    const bool is_next = rest_.starts_with(value);
+    if (is_next) rest_.remove_prefix(value.size());
+    return is_next;
+  }
+
   std::string_view text() { return expect(Type::String).text; }
   uint64_t number() { return expect(Type::Number).number; }
   /// What follows the values read.
