@@ -5,8 +5,9 @@
 namespace gfxcheck {
 
 PackedCopy::PackedCopy(const Bytes& bytes, uint64_t room) : bytes_(bytes) {
-  if (const char* data = bytes.in_memory()) {
-    whole_ = {data, bytes.size()};
+  if (bytes.in_memory() != nullptr || bytes.size() <= kLargestReadWhole) {
+    all_ = bytes.load();
+    whole_ = all_.text();
   } else {
     whole_ = {memory_.emplace(room).get(), room};
   }

@@ -10,9 +10,12 @@
 namespace gfxcheck {
 
 /// The parts of a file that are asked for, one after another in memory. It lets a library that wants a whole file in
-/// memory work on one of gigabytes. Bytes that are in memory already stay where they are.
+/// memory work on one of gigabytes. In a file that is small, or in memory already, they stay where they are.
 class PackedCopy {
  public:
+  /// One read of this much costs less than several of a few bytes.
+  static constexpr uint64_t kLargestReadWhole = 16 * 1024;
+
   /// `room` is the most that all parts will take together.
   PackedCopy(const Bytes& bytes, uint64_t room);
 
@@ -23,6 +26,8 @@ class PackedCopy {
 
  private:
   Bytes bytes_;
+  /// One or the other.
+  Buffer all_;
   std::optional<ReusedMemory> memory_;
   std::string_view whole_;
   uint64_t used_ = 0;

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "io/packed_copy.h"
 #include "support/paths.h"
 
 namespace gfxcheck::test {
@@ -55,6 +56,10 @@ Bytes file_like_bytes(std::string content) {
     std::string text_;
   };
   return Bytes(std::make_shared<Source>(std::move(content)));
+}
+
+std::string too_long_to_read_whole(std::string_view content) {
+  return std::string(content).append(PackedCopy::kLargestReadWhole, '\0');
 }
 
 }  // namespace gfxcheck::test

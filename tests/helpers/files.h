@@ -31,5 +31,7 @@ class Scratch {
 
 /// Bytes that readers must copy out, as they do from a file.
 Bytes file_like_bytes(std::string content);
+/// With zeros after it, so that of an ELF file only the tables are copied.
+std::string too_long_to_read_whole(std::string_view content);
 
 }  // namespace gfxcheck::test

@@ -25,7 +25,8 @@ constexpr uint64_t kMostInflated = 4U << 20U;
 
 void read_and_judge(std::string_view input, std::string_view name) {
   static const Question question{named_machines({"gfx1030,gfx90a"}), parse_release_lists({"5.7-debian,6.4"})};
-  const Bytes bytes = (input.size() % 3 == 0 ? memory_bytes : file_like_bytes)(std::string(input));
+  const Bytes bytes =
+      input.size() % 3 == 0 ? file_like_bytes(too_long_to_read_whole(input)) : memory_bytes(std::string(input));
   ReadPlan plan = reading_plan_for({question.machines[0].gpus[0].target, question.machines[1].gpus[0].target});
   if (input.size() % 2 == 0) plan.depth = ReadPlan::Depth::Everything;
   plan.host_symbols = true;

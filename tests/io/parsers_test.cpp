@@ -1,6 +1,7 @@
 #include "helpers/checking.h"
 #include "io/elf_file.h"
 #include "io/msgpack.h"
+#include "io/packed_copy.h"
 #include "io/reused_memory.h"
 #include "io/yaml.h"
 #include "support/text.h"
@@ -105,9 +106,9 @@ std::string tables_in(const Bytes& bytes) try {
 }
 
 TEST(ElfFile, ACopyOfTheTablesReadsLikeTheWholeFileWhateverByteIsDamaged) {
-  const std::string object = object_for("gfx1030");
+  const std::string object = too_long_to_read_whole(object_for("gfx1030"));
   EXPECT_THAT(tables_in(file_like_bytes(object)), testing::HasSubstr("scale.kd"));
-  for (size_t at = 0; at < object.size(); ++at) {
+  for (size_t at = 0; at < object.size() - PackedCopy::kLargestReadWhole; ++at) {
     for (const char value : {'\0', '\x41'}) {
       const std::string damaged = patched(object, at, value);
       ASSERT_EQ(tables_in(file_like_bytes(damaged)), tables_in(memory_bytes(damaged))) << at;
@@ -116,7 +117,7 @@ TEST(ElfFile, ACopyOfTheTablesReadsLikeTheWholeFileWhateverByteIsDamaged) {
 }
 
 TEST(ElfFile, TheFirstSectionMayHoldTheNumberOfSections) {
-  const std::string object = object_for("gfx1030");
+  const std::string object = too_long_to_read_whole(object_for("gfx1030"));
   const auto header = number_at<elf::Elf64_Ehdr>(object, 0);
   const std::string extended = patched(patched(object, offsetof(elf::Elf64_Ehdr, e_shnum), uint16_t{0}),
                                        header.e_shoff + offsetof(elf::Elf64_Shdr, sh_size), uint64_t{header.e_shnum});
