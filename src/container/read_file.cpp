@@ -96,7 +96,8 @@ void note_compiler(FileContents& contents) {
 
 }  // namespace
 
-FileContents read_file_contents(const Bytes& bytes, std::string_view name, const ReadPlan& plan) {
+FileContents read_file_contents(const Bytes& bytes, std::string_view name, ReadPlan plan) {
+  if (bytes.size() < kWorthAThread) plan.workers = nullptr;
   FileContents contents;
   try {
     const std::string head = bytes.peek(0, kHeadSize);

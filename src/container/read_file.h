@@ -14,6 +14,6 @@ inline constexpr size_t kHeadSize = 1024;
 /// Finds the GPU code in any file, by content. Damage comes back as problems, beside whatever could be read.
 /// `name`, the file's own, matters only for Tensile's indexes, for a HIP runtime that doesn't show its version,
 /// and for telling a ruined binary from other data.
-FileContents read_file_contents(const Bytes& bytes, std::string_view name, const ReadPlan& plan);
+FileContents read_file_contents(const Bytes& bytes, std::string_view name, ReadPlan plan);
 
 }  // namespace gfxcheck

@@ -9,6 +9,9 @@
 
 namespace gfxcheck {
 
+/// Fewer bytes than this are read sooner than a thread is started.
+inline constexpr uint64_t kWorthAThread = 128 * 1024;
+
 /// How much of each code object the question needs. Headers are always read.
 struct ReadPlan {
   enum class Depth {

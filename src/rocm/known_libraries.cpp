@@ -173,8 +173,32 @@ constexpr KnownLibrary kKnownLibraries[] = {
      .loaded_by_host = "openimagedenoise_core"},
 };
 
-const KnownLibrary* row_with(WordList KnownLibrary::* list, std::string_view word) {
-  return find_where(kKnownLibraries, [&](const KnownLibrary& row) { return (row.*list).has(word); });
+bool stands_for(std::string_view listed, std::string_view word) {
+  return listed.ends_with('*') ? word.starts_with(listed.substr(0, listed.size() - 1)) : word == listed;
+}
+
+/// Each word of one column of the table with its row, split once since every file is looked up.
+class Column {
+ public:
+  explicit Column(WordList KnownLibrary::* list) {
+    for (const KnownLibrary& row : kKnownLibraries) {
+      for (const std::string_view word : (row.*list).words()) words_.emplace_back(word, &row);
+    }
+  }
+
+  const KnownLibrary* row_with(std::string_view word) const {
+    const auto* found = find_where(words_, [&](const auto& each) { return stands_for(each.first, word); });
+    return found != nullptr ? found->second : nullptr;
+  }
+
+ private:
+  std::vector<std::pair<std::string_view, const KnownLibrary*>> words_;
+};
+
+template <WordList KnownLibrary::* List>
+const KnownLibrary* row_with(std::string_view word) {
+  static const Column column(List);
+  return column.row_with(word);
 }
 
 /// "hip" begins hipMalloc, but neither hipblasCreate nor hippo.
@@ -205,23 +229,23 @@ std::vector<std::string_view> WordList::words() const {
 bool WordList::has(std::string_view word) const {
   for (std::string_view rest = text_; !rest.empty();) {
     const std::string_view own = rest.substr(0, rest.find(' '));
-    if (own.ends_with('*') ? word.starts_with(own.substr(0, own.size() - 1)) : word == own) return true;
+    if (stands_for(own, word)) return true;
     rest.remove_prefix(std::min(own.size() + 1, rest.size()));
   }
   return false;
 }
 
 const KnownLibrary* known_library(std::string_view file_name) {
-  if (const std::string stem = library_stem(file_name); !stem.empty()) return row_with(&KnownLibrary::stems, stem);
+  if (const std::string stem = library_stem(file_name); !stem.empty()) return row_with<&KnownLibrary::stems>(stem);
   if (file_name.ends_with(".exe")) file_name.remove_suffix(4);
-  return row_with(&KnownLibrary::programs, file_name);
+  return row_with<&KnownLibrary::programs>(file_name);
 }
 
 const KnownLibrary* library_of_folder(std::string_view folder_name) {
-  return row_with(&KnownLibrary::folders, folder_name);
+  return row_with<&KnownLibrary::folders>(folder_name);
 }
 
-const KnownLibrary* library_of_namespace(std::string_view name) { return row_with(&KnownLibrary::namespaces, name); }
+const KnownLibrary* library_of_namespace(std::string_view name) { return row_with<&KnownLibrary::namespaces>(name); }
 
 const KnownLibrary* library_of_symbol(std::string_view symbol) {
   // Most of a large library's symbols are C++ ones, and none of those is looked for.

@@ -50,13 +50,16 @@ class NeedFollower {
       for (const std::string& name : host->needed) needed_names.insert(lowercase(name));
     }
     // A library is resolved with the search paths of what loads it, so that goes first.
-    std::ranges::stable_sort(roots, {}, [&](FileId id) {
+    std::vector<std::tuple<bool, bool, bool, FileId>> in_order;
+    for (const FileId id : roots) {
       const InventoryFile& file = inventory_.files[id];
-      const bool is_needed = needed_names.contains(lowercase(file.contents->host->soname)) ||
-                             needed_names.contains(lowercase(file.path.name()));
-      return std::tuple(is_needed, is_known_plugin(file), file.contents->host->kind != HostBinary::Kind::Program);
-    });
-    for (const FileId root : roots) {
+      const HostBinary& host = *file.contents->host;
+      const bool is_needed =
+          needed_names.contains(lowercase(host.soname)) || needed_names.contains(lowercase(file.path.name()));
+      in_order.emplace_back(is_needed, is_known_plugin(file), host.kind != HostBinary::Kind::Program, id);
+    }
+    std::ranges::sort(in_order);
+    for (const auto& [is_needed, is_plugin, is_library, root] : in_order) {
       if (!resolved_.contains(root)) follow_root(root);
     }
     choose_runtime();

@@ -25,8 +25,6 @@
 namespace gfxcheck {
 namespace {
 
-constexpr uint64_t kWorthAThread = 128 * 1024;
-
 enum class Manner { WithShortcuts, Plainly };
 
 /// Folded inside the archive's own root, so that "../x" and "/x" name nothing outside it.
