@@ -39,8 +39,8 @@ std::shared_ptr<Examined> Examiner::examine_plain(const Bytes& bytes, std::strin
   if (request_.progress) request_.progress(name);
   ReadPlan plan = request_.plan;
   plan.probably_unwanted = probably_unwanted;
-  auto examined = std::make_shared<Examined>(Examined{read_file_contents(bytes, name, plan)});
-  items_ += items_in(examined->contents, plan.all_kernels);
+  auto examined = std::make_shared<Examined>(Examined{read_file_contents(bytes, name, std::move(plan))});
+  items_ += items_in(examined->contents, request_.plan.all_kernels);
   enforce_report_limit();
   return examined;
 }
