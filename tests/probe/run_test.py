@@ -268,7 +268,9 @@ class WhatItSays(RunTest):
         library = self.folder / "libkernels.so"
         library.write_bytes(FOR_GFX1030_AND_GFX90A.read_bytes()[:100])
         first = findings(self.watch(using_hip(f"open={library}")))[0]
-        self.assertEqual((first["code"], first["path"], first["symptom"]["seen"]), ("corrupt-input", str(library), True))
+        self.assertEqual(
+            (first["code"], first["path"], first["symptom"]["seen"]), ("corrupt-input", str(library), True)
+        )
         self.assert_passes(self.watch(using_hip(f"attempt={library}", f"file={SOUND}")))
 
     def test_each_gpu_gets_a_run_of_its_own(self) -> None:
