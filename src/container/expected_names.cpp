@@ -118,7 +118,8 @@ struct NameToCollect : RegisteredName {
 void collect_names(const ElfFile& host, std::vector<NameToCollect> names, const ReadPlan& plan,
                    std::vector<NameCollector>& collectors) {
   constexpr size_t kNamesPerTask = 2048;
-  // Linkers merge and reorder strings, so one bundle's names may lie anywhere among the others.
+  // Linkers merge and reorder strings, so one bundle's names may lie anywhere among the others. Most are in
+  // order already, which a merge sort gains from.
   std::ranges::stable_sort(names, {}, &NameToCollect::address);
   std::vector<std::vector<std::pair<const NameToCollect*, std::string>>> kept(1 + names.size() / kNamesPerTask);
   std::atomic<uint64_t> total_size = 0;

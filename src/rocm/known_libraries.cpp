@@ -177,28 +177,23 @@ bool stands_for(std::string_view listed, std::string_view word) {
   return listed.ends_with('*') ? word.starts_with(listed.substr(0, listed.size() - 1)) : word == listed;
 }
 
-/// Each word of one column of the table with its row, split once since every file is looked up.
-class Column {
- public:
-  explicit Column(WordList KnownLibrary::* list) {
-    for (const KnownLibrary& row : kKnownLibraries) {
-      for (const std::string_view word : (row.*list).words()) words_.emplace_back(word, &row);
-    }
+using ListedWord = std::pair<std::string_view, const KnownLibrary*>;
+
+/// Each word of one column of the table, with its row.
+std::vector<ListedWord> words_in(WordList KnownLibrary::* column) {
+  std::vector<ListedWord> words;
+  for (const KnownLibrary& row : kKnownLibraries) {
+    for (const std::string_view word : (row.*column).words()) words.emplace_back(word, &row);
   }
+  return words;
+}
 
-  const KnownLibrary* row_with(std::string_view word) const {
-    const auto* found = find_where(words_, [&](const auto& each) { return stands_for(each.first, word); });
-    return found != nullptr ? found->second : nullptr;
-  }
-
- private:
-  std::vector<std::pair<std::string_view, const KnownLibrary*>> words_;
-};
-
-template <WordList KnownLibrary::* List>
+template <WordList KnownLibrary::* Column>
 const KnownLibrary* row_with(std::string_view word) {
-  static const Column column(List);
-  return column.row_with(word);
+  // Split once, since every file is looked up.
+  static const std::vector<ListedWord> words = words_in(Column);
+  const auto* found = find_where(words, [&](const ListedWord& each) { return stands_for(each.first, word); });
+  return found != nullptr ? found->second : nullptr;
 }
 
 /// "hip" begins hipMalloc, but neither hipblasCreate nor hippo.
@@ -208,15 +203,10 @@ bool begins_symbol(std::string_view prefix, std::string_view symbol) {
   return prefix.ends_with('_') || (next >= 'A' && next <= 'Z');
 }
 
-using SymbolPrefix = std::pair<std::string_view, const KnownLibrary*>;
-
 /// Longest first, so that hipblasLtMatmul is not taken for hipBLAS's.
-std::vector<SymbolPrefix> symbol_prefixes() {
-  std::vector<SymbolPrefix> prefixes;
-  for (const KnownLibrary& row : kKnownLibraries) {
-    for (const std::string_view prefix : row.symbols.words()) prefixes.emplace_back(prefix, &row);
-  }
-  std::ranges::stable_sort(prefixes, std::greater(), [](const SymbolPrefix& each) { return each.first.size(); });
+std::vector<ListedWord> symbol_prefixes() {
+  std::vector<ListedWord> prefixes = words_in(&KnownLibrary::symbols);
+  std::ranges::stable_sort(prefixes, std::greater(), [](const ListedWord& each) { return each.first.size(); });
   return prefixes;
 }
 
@@ -250,8 +240,8 @@ const KnownLibrary* library_of_namespace(std::string_view name) { return row_wit
 const KnownLibrary* library_of_symbol(std::string_view symbol) {
   // Most of a large library's symbols are C++ ones, and none of those is looked for.
   if (symbol.starts_with("_Z")) return nullptr;
-  static const std::vector<SymbolPrefix> prefixes = symbol_prefixes();
-  const auto* found = find_where(prefixes, [&](const SymbolPrefix& each) { return begins_symbol(each.first, symbol); });
+  static const std::vector<ListedWord> prefixes = symbol_prefixes();
+  const auto* found = find_where(prefixes, [&](const ListedWord& each) { return begins_symbol(each.first, symbol); });
   return found != nullptr ? found->second : nullptr;
 }
 
