@@ -273,6 +273,11 @@ class WhatItSays(RunTest):
         )
         self.assert_passes(self.watch(using_hip(f"attempt={library}", f"file={SOUND}")))
 
+    def test_what_lies_in_a_folder_that_was_opened_as_a_library_is_not_blamed(self) -> None:
+        library = self.copy(FOR_GFX90A, "plugins/libkernels.so")
+        library.write_bytes(library.read_bytes()[:100])
+        self.assert_unknown(self.watch(using_hip(f"open={library.parent}")), "exit status 1")
+
     def test_each_gpu_gets_a_run_of_its_own(self) -> None:
         report = self.watch(using_hip(f"file={SOUND}"), "gfx1030,gfx906")
         self.assertEqual(

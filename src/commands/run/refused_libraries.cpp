@@ -1,6 +1,7 @@
 #include "commands/run/refused_libraries.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "commands/inputs.h"
 #include "rocm/rocm_library.h"
@@ -21,7 +22,11 @@ bool concerns_the_gpu(const InventoryFile& library) {
 std::vector<Finding> explain_refused_libraries(const Record& record) {
   std::vector<std::string> paths;
   for (const WatchedProcess& process : record.processes) {
-    for (const std::string& path : process.refused) add_unique(paths, path);
+    for (const std::string& path : process.refused) {
+      // A folder would be read whole, and its libraries blamed.
+      std::error_code ignored;
+      if (std::filesystem::is_regular_file(path, ignored)) add_unique(paths, path);
+    }
   }
   if (paths.empty()) return {};
   const Inventory inventory = read_inputs({.paths = paths}, {});
